@@ -1,0 +1,35 @@
+#include "common/timeline.hpp"
+
+#include <algorithm>
+
+namespace laurentia {
+
+void Timeline::start(cudaStream_t stream) {
+  queued_.clear();
+  host_spans_.clear();
+  origin_.record(stream);
+  origin_.wait();
+  host_origin_ = std::chrono::steady_clock::now();
+}
+
+bool Timeline::full() const {
+  const std::lock_guard lock(mutex_);
+  return queued_.size() + host_spans_.size() >= most_spans;
+}
+
+double Timeline::host_seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - host_origin_).count();
+}
+
+std::vector<Span> Timeline::spans() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Span> all = host_spans_;
+  for (const Queued& span : queued_) {
+    all.push_back(
+        {span.activity, span.lane, span.start.seconds_since(origin_), span.end.seconds_since(origin_)});
+  }
+  std::ranges::stable_sort(all, {}, &Span::start_s);
+  return all;
+}
+
+}  // namespace laurentia
