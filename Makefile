@@ -1,6 +1,6 @@
 # Builds every folder that holds a wrapper.cpp. `make help` lists the targets and the settings.
 
-VERSION := 0.1.0
+VERSION := $(file < VERSION)
 BUILD   ?= build
 DEPS    ?= build/deps
 PREFIX  ?= /usr/local

@@ -246,26 +246,32 @@ void run(OnGpu gpu, const Space& space, std::uint64_t count, Multi multi, const 
 }
 #endif
 
-template <class T>
-struct Same {
-  using type = T;
-};
+// Lets `forall(where, 0, v.size(), f)` compile, without letting a start of -1 wrap round.
+template <class Index, class Start>
+Index as_index(Start start) {
+  const auto index = static_cast<Index>(start);
+  if (static_cast<__int128_t>(index) != static_cast<__int128_t>(start)) {
+    throw std::invalid_argument("forall: the start does not fit the type of the end");
+  }
+  return index;
+}
 
 }  // namespace forall_detail
 
 // functor(i, k) for each i in [start, end) and k in [0, multi). The index has the type of `end`.
-template <int Unroll = default_unroll, class Where, class Index, class Multi, class Functor>
-void forall(Where where, typename forall_detail::Same<Index>::type start, Index end, Multi multi,
-            const Functor& functor) {
+template <int Unroll = default_unroll, class Where, class Start, class Index, class Multi, class Functor>
+void forall(Where where, Start start, Index end, Multi multi, const Functor& functor) {
   static_assert(Unroll >= 1 && Unroll <= 64, "the unroll factor runs from 1 to 64");
-  if (start >= end) return;
-  forall_detail::run<Unroll>(where, forall_detail::Line<Index>{start}, forall_detail::extent(start, end),
+  const auto first = forall_detail::as_index<Index>(start);
+  if (first >= end) return;
+  forall_detail::run<Unroll>(where, forall_detail::Line<Index>{first}, forall_detail::extent(first, end),
                              multi, functor);
 }
 
 // functor(i) for each i in [start, end).
-template <int Unroll = default_unroll, class Where, class Index, class Functor>
-void forall(Where where, typename forall_detail::Same<Index>::type start, Index end, const Functor& functor) {
+template <int Unroll = default_unroll, class Where, class Start, class Index, class Functor>
+std::enable_if_t<std::is_integral_v<Start>> forall(Where where, Start start, Index end,
+                                                   const Functor& functor) {
   forall<Unroll>(where, start, end, forall_detail::Once{}, functor);
 }
 

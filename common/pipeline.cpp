@@ -47,7 +47,9 @@ std::size_t choose_chunk_items(const PipelinePlan& plan, std::size_t items) {
   return std::bit_floor(std::max<std::size_t>(1, std::min(bytes / widest, room)));
 }
 
-PipelinePlan settle(PipelinePlan plan, std::size_t items) {
+}  // namespace
+
+PipelinePlan Pipeline::settle(PipelinePlan plan, std::size_t items) {
   if (sum(plan.inputs) + sum(plan.outputs) == 0 ||
       std::max(plan.inputs.size(), plan.outputs.size()) > Chunk::most_arrays) {
     throw std::invalid_argument("a pipeline needs at least one array, and at most 4 inputs and 4 outputs");
@@ -72,8 +74,6 @@ PipelinePlan settle(PipelinePlan plan, std::size_t items) {
   }
   return plan;
 }
-
-}  // namespace
 
 struct Pipeline::Lane {
   Chunk buffers;  // only its pointers are set

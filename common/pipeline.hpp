@@ -72,12 +72,14 @@ class Pipeline {
   static constexpr std::size_t most_device_bytes = std::size_t{512} << 20;
   static constexpr int most_lanes = 128;
 
-  // Allocates everything, sized for runs of about `items`. A plan that needs more than
-  // most_device_bytes is a std::invalid_argument.
+  // Fills in a plan's choices for runs of about `items`. A plan that needs more than most_device_bytes
+  // is a std::invalid_argument.
+  static PipelinePlan settle(PipelinePlan plan, std::size_t items);
+
+  // Settles the plan and allocates everything.
   Pipeline(PipelinePlan plan, std::size_t items);
   ~Pipeline();
 
-  // With its choices filled in.
   const PipelinePlan& plan() const { return plan_; }
   std::size_t chunks(std::size_t items) const;
 

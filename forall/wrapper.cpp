@@ -1,6 +1,7 @@
 #include "forall/wrapper.hpp"
 
 #include "forall/add.hpp"
+#include "util/cub_transform.hpp"
 #include "util/random.hpp"
 #include "util/size.hpp"
 #include "util/status.hpp"
@@ -66,9 +67,10 @@ Case add_case(const std::string& name, const std::vector<std::int64_t>& shape, s
       {"baseline", Role::baseline, Backend::gpu, on_gpu<with_classic_loop>},
       {"gpu", Role::tuned, Backend::gpu, on_gpu<with_forall>},
       {"cpu", Role::tuned, Backend::cpu, on_cpu},
-      {"transform", Role::ceiling, Backend::gpu, on_gpu<with_cub_transform>},
+      {"transform", Role::ceiling, Backend::gpu, on_gpu<with_cub_transform>, why_no_cub_loops()},
   };
-  if (!size.is_box()) variants.push_back({"cub", Role::peer, Backend::gpu, on_gpu<with_cub_bulk>});
+  if (!size.is_box())
+    variants.push_back({"cub", Role::peer, Backend::gpu, on_gpu<with_cub_bulk>, why_no_cub_loops()});
   const std::uint64_t bytes = 3 * sizeof(float) * size.count;
   return make_case({.name = name,
                     .bytes = bytes,

@@ -21,6 +21,7 @@ struct Settings {
   std::vector<std::string> cases;
   std::vector<std::string> variants;
   bool list = false;
+  bool list_devices = false;
   std::optional<int> warmup;
   std::optional<int> reps;
   std::optional<double> time_limit_s;
@@ -33,6 +34,7 @@ struct Settings {
   std::string csv;
   std::string trace;
   bool require_gpu = false;
+  bool tables_to_stderr = false;  // standard output is taken by a file of the program's own
   std::string command;
 };
 
@@ -63,7 +65,8 @@ struct Variant {
   Role role;
   Backend backend;
   std::function<void(P&, Run&)> body;
-  std::string unavailable;  // if set, why the variant is skipped
+  std::string unavailable;         // if set, why the variant is skipped
+  std::uint64_t device_bytes = 0;  // if it needs more than the case declares; it is skipped without them
 };
 
 struct CaseInfo {
@@ -72,8 +75,8 @@ struct CaseInfo {
   std::uint64_t items = 0;
   std::string unit = "B";  // of the rate: "B" counts bytes; any other, such as "lookups", counts items
   Values parameters;
-  std::uint64_t host_bytes = 0;    // peak needs: a preset leaves out what the machine cannot hold
-  std::uint64_t device_bytes = 0;  // of the hungriest variant
+  std::uint64_t host_bytes = 0;  // peak needs: a preset leaves out what the machine cannot hold
+  std::uint64_t device_bytes = 0;
   std::string checked_against = "reference";
   int threads = 0;     // if set, CPU variants get this many, whatever --threads says
   std::string series;  // in the sweep preset, shared by the cases that differ only in size
@@ -93,7 +96,8 @@ Case make_case(CaseInfo info, const std::vector<Variant<P>>& variants, Arguments
     const auto body = [typed = variant.body](Problem& problem, Run& run) {
       typed(static_cast<P&>(problem), run);
     };
-    made.variants.push_back({variant.name, variant.role, variant.backend, body, variant.unavailable});
+    made.variants.push_back(
+        {variant.name, variant.role, variant.backend, body, variant.unavailable, variant.device_bytes});
   }
   return made;
 }

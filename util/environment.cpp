@@ -37,9 +37,20 @@ std::string cuda_version(int number) {
   return std::to_string(number / 1000) + "." + std::to_string(number % 1000 / 10);
 }
 
-Values describe_gpu() {
+int count_devices() {
+  int count = 0;
+  if (have_gpu()) check(cudaGetDeviceCount(&count), "count the devices");
+  return count;
+}
+
+cudaDeviceProp properties_of(int device) {
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, current_device()), "query the device");
+  check(cudaGetDeviceProperties(&properties, device), "query the device");
+  return properties;
+}
+
+Values describe_gpu() {
+  const cudaDeviceProp properties = properties_of(current_device());
   int driver = 0;
   check(cudaDriverGetVersion(&driver), "query the driver");
   Values facts = nvml::describe_device();
@@ -64,14 +75,21 @@ double start_gpu(std::optional<int> device) {
     if (device) throw InputError("no such device: " + std::to_string(*device) + " (" + why_no_gpu() + ")");
     throw ResourceError("no usable GPU: " + why_no_gpu());
   }
-  int count = 0;
-  check(cudaGetDeviceCount(&count), "count the devices");
+  const int count = count_devices();
   if (device && (*device < 0 || *device >= count)) {
     throw InputError("no such device: " + std::to_string(*device) + " (this machine has " +
                      std::to_string(count) + ", numbered from 0)");
   }
   check(cudaSetDevice(device.value_or(0)), "start the GPU");
   return clock.seconds();
+}
+
+std::string list_devices() {
+  std::string lines;
+  for (int device = 0; device < count_devices(); ++device) {
+    lines += std::to_string(device) + "\t" + properties_of(device).name + "\n";
+  }
+  return lines;
 }
 
 Values describe_environment(const Settings& settings, std::optional<double> init_s) {

@@ -11,6 +11,9 @@ namespace laurentia {
 // No usable GPU is a ResourceError; a device number that the machine lacks, an InputError.
 double start_gpu(std::optional<int> device = std::nullopt);
 
+// One "index<TAB>name" line for each GPU.
+std::string list_devices();
+
 // `init_s` is what start_gpu returned, if there is a GPU.
 Values describe_environment(const Settings& settings, std::optional<double> init_s);
 

@@ -118,7 +118,8 @@ class Runner {
 
   // A result file sent to standard output has it to itself.
   void show(const std::string& text) const {
-    const bool taken = settings_.json == "-" || settings_.csv == "-" || settings_.trace == "-";
+    const bool taken =
+        settings_.tables_to_stderr || settings_.json == "-" || settings_.csv == "-" || settings_.trace == "-";
     taken ? static_cast<void>(std::fputs(text.c_str(), stderr)) : print(text);
   }
 
@@ -136,7 +137,7 @@ class Runner {
     if (cudaMemGetInfo(&free, &total) != cudaSuccess) return "";
     const std::string no_room = shortage("device", info.device_bytes, free);
     if (must_fit_ && !no_room.empty()) throw ResourceError(no_room);
-    return no_room;
+    return no_room.empty() ? shortage("device", variant.device_bytes, free) : no_room;
   }
 
   void measure(const Variant<Problem>& variant, Problem& problem, Row& row) {
@@ -183,6 +184,10 @@ std::list<ResultFile> open_result_files(const Settings& settings, std::vector<st
 }  // namespace
 
 int run_benchmark(const Benchmark& benchmark, const Settings& settings) {
+  if (settings.list_devices) {
+    print(list_devices());
+    return exit_ok;
+  }
   if (settings.threads > 0) omp_set_num_threads(settings.threads);
   std::vector<Case> cases = choose_cases(benchmark, settings);
   choose_variants(cases, settings);

@@ -46,6 +46,7 @@ void add_benchmark_options(CLI::App& app, Settings& settings) {
       ->delimiter(',')
       ->allow_extra_args(false);
   app.add_flag("--list", settings.list, "List the cases and their variants");
+  app.add_flag("--list-devices", settings.list_devices, "List the GPUs");
   auto* warmup = app.add_option("--warmup", settings.warmup, "Untimed runs first (default: 1)");
   auto* reps = app.add_option("--reps", settings.reps, "Timed runs (default: until the spread is small)");
   warmup->check(CLI::Range(0, most_runs));

@@ -77,6 +77,9 @@ class Run {
     return buffer;
   }
 
+  // The same for device memory that the variant already has.
+  void watch(std::span<std::byte> device_bytes);
+
   // Work that belongs to no stage, such as setting up data that the case calls resident.
   void untimed(const std::function<void()>& work);
 
@@ -93,7 +96,7 @@ class Run {
 
  private:
   void charge();
-  void watch(std::span<std::byte> device_bytes);
+
   void poison(std::span<std::byte> device_bytes) const;
 
   Setup setup_;
