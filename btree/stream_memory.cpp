@@ -1,0 +1,37 @@
+#include "btree/stream_memory.hpp"
+
+#include <cstdint>
+
+namespace laurentia::btree {
+
+MemoryPool::MemoryPool() {
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = current_device();
+  cudaMemPool_t pool = nullptr;
+  check(cudaMemPoolCreate(&pool, &properties), "create a memory pool");
+  handle_.reset(pool);
+  std::uint64_t everything = UINT64_MAX;
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &everything), "set up a memory pool");
+}
+
+void MemoryPool::reserve(std::size_t bytes, cudaStream_t stream) const {
+  detail::stream_array<std::byte>(bytes, {stream, *this});
+}
+
+void* detail::allocate_in_order(std::size_t bytes, Queue queue) {
+  if (bytes == 0) return nullptr;
+  void* pointer = nullptr;
+  const cudaError_t status = queue.pool ? cudaMallocFromPoolAsync(&pointer, bytes, queue.pool, queue.stream)
+                                        : cudaMallocAsync(&pointer, bytes, queue.stream);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw ResourceError("out of device memory: " + describe_bytes(static_cast<double>(bytes)) + " needed, " +
+                        describe_bytes(static_cast<double>(free_device_bytes())) + " available");
+  }
+  check(status, "allocate memory");
+  return pointer;
+}
+
+}  // namespace laurentia::btree
