@@ -8,14 +8,16 @@
 //
 // Calls run in no fixed order and must not depend on each other. On the GPU, each block takes one tile
 // of consecutive indices. A full tile has no bounds checks between its unrolled calls, so the compiler
-// is free to issue all their loads before the first store.
+// can issue all their loads before the first store, if it knows that the arrays differ: see no_alias.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #ifdef __CUDACC__
 #include <cuda_runtime.h>
@@ -53,7 +55,29 @@ struct OnGpu {
 };
 #endif
 
+template <class Functor>
+struct NoAlias {
+  Functor functor;
+};
+
+// forall(where, 0, n, no_alias(functor)) promises what __restrict__ does: memory that is written through
+// one of the functor's pointers is reached through no other. nvcc ignores __restrict__ on members and
+// captures, and so makes each call's loads wait for the previous call's store.
+template <class Functor>
+NoAlias<Functor> no_alias(const Functor& functor) {
+  return {functor};
+}
+
 namespace forall_detail {
+
+template <class Functor>
+const Functor& unwrap(const Functor& functor) {
+  return functor;
+}
+template <class Functor>
+const Functor& unwrap(const NoAlias<Functor>& promised) {
+  return promised.functor;
+}
 
 // Unsigned arithmetic, so that neither a negative start nor an end at the type's maximum overflows.
 template <class Index>
@@ -190,7 +214,7 @@ void run(OnCpu cpu, const Space& space, std::uint64_t count, Multi multi, const 
 #pragma omp for collapse(2) schedule(static) nowait
     for (std::uint64_t k = 0; k < rounds; ++k) {
       for (std::uint64_t t = 0; t < tiles; ++t) {
-        walk<Multi>(space, t * tile, t * tile + std::min(tile, count - t * tile), k, functor);
+        walk<Multi>(space, t * tile, t * tile + std::min(tile, count - t * tile), k, unwrap(functor));
       }
     }
   };
@@ -206,10 +230,20 @@ void run(OnCpu cpu, const Space& space, std::uint64_t count, Multi multi, const 
 #ifdef __CUDACC__
 inline constexpr unsigned block_threads = 256;
 
-template <int Unroll, class Multi, class Space, class Functor>
+// nvcc honours __restrict__ only on a kernel's own parameters. So under no_alias the functor's first
+// words travel once more as such parameters, and are written back over the copy that each thread
+// calls. That costs no instruction, and leaves a member that is not a pointer as it was.
+inline constexpr std::size_t restricted_words = 16;
+
+template <int Unroll, class Multi, class Space, class Functor, class... Byte>
 __global__ void __launch_bounds__(block_threads)
     visit_tile(Space space, typename Space::Position first, typename Space::Position count,
-               std::uint64_t first_k, Functor functor) {
+               std::uint64_t first_k, Functor functor, Byte* __restrict__... word) {
+  if constexpr (sizeof...(Byte) > 0) {
+    char* const words[]{word...};
+    memcpy(static_cast<void*>(&functor), words,
+           sizeof functor < sizeof words ? sizeof functor : sizeof words);
+  }
   using Position = typename Space::Position;
   const auto visit = [&](Position position) {
     if constexpr (std::is_same_v<Multi, Once>) {
@@ -228,8 +262,11 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 // One launch, unless the work exceeds the limits of a grid.
-template <int Unroll, class Space, class Multi, class Functor>
-void run(OnGpu gpu, const Space& space, std::uint64_t count, Multi multi, const Functor& functor) {
+template <int Unroll, class Space, class Multi, class Functor, std::size_t... Word>
+void launch(OnGpu gpu, const Space& space, std::uint64_t count, Multi multi, const Functor& functor,
+            std::index_sequence<Word...>) {
+  char* words[restricted_words] = {};
+  std::memcpy(words, static_cast<const void*>(&functor), std::min(sizeof functor, sizeof words));
   using Position = typename Space::Position;
   constexpr std::uint64_t tile = block_threads * Unroll, most_x = INT32_MAX, most_y = 65535;
   const std::uint64_t tiles = (count - 1) / tile + 1;
@@ -237,12 +274,19 @@ void run(OnGpu gpu, const Space& space, std::uint64_t count, Multi multi, const 
     for (std::uint64_t t = 0; t < tiles; t += most_x) {
       const dim3 grid(std::min(most_x, tiles - t), std::min(most_y, repeats(multi) - k));
       visit_tile<Unroll, Multi><<<grid, block_threads, 0, gpu.stream>>>(
-          space, static_cast<Position>(t * tile), static_cast<Position>(count), k, functor);
+          space, static_cast<Position>(t * tile), static_cast<Position>(count), k, functor, words[Word]...);
       if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) {
         throw std::runtime_error(std::string("forall could not launch: ") + cudaGetErrorString(status));
       }
     }
   }
+}
+
+template <int Unroll, class Space, class Multi, class Functor>
+void run(OnGpu gpu, const Space& space, std::uint64_t count, Multi multi, const Functor& functor) {
+  constexpr bool promised = !std::is_same_v<decltype(unwrap(functor)), const Functor&>;
+  launch<Unroll>(gpu, space, count, multi, unwrap(functor),
+                 std::make_index_sequence<promised ? restricted_words : 0>{});
 }
 #endif
 

@@ -177,6 +177,28 @@ TYPED_TEST(Forall, RandomBoxes) {
   EXPECT_TRUE(this->covers(Box<int, 1>{{-2000}, {3}}, 2003));
 }
 
+// Larger than the words that no_alias passes again, with members of every kind on both sides of that limit.
+struct Mixed {
+  std::int8_t small = -3;
+  float real = 0.5F;
+  Tally tally;
+  std::uint64_t bits[16];
+
+  LAURENTIA_HD void operator()(int i) const {
+    bool intact = small == -3 && real == 0.5F;
+    for (int word = 0; word < 16; ++word) intact = intact && bits[word] == Random(7).at(word);
+    tally.mark(intact ? i : tally.size);
+  }
+};
+
+TYPED_TEST(Forall, NoAliasLeavesTheFunctorAsItWas) {
+  EXPECT_TRUE(this->each_once(3000, [&](Tally tally) {
+    Mixed mixed{.tally = tally};
+    for (int word = 0; word < 16; ++word) mixed.bits[word] = Random(7).at(word);
+    forall(this->where, 0, 3000, no_alias(mixed));
+  }));
+}
+
 TEST(ForallDivisor, MatchesDivision) {
   Random random(2);
   for (int trial = 0; trial < 200000; ++trial) {
@@ -231,7 +253,9 @@ TEST_F(ForallHuge, BoxBeyond32Bits) {
 }
 
 void mark_with_lambda(OnGpu gpu, Tally tally) {
-  forall(gpu, 0, 3000, [=] __device__(int i) { tally.mark(i); });
+  forall(gpu, 0, 1000, [=] __device__(int i) { tally.mark(i); });
+  forall(gpu, 1000, 2500, no_alias([=] __device__(int i) { tally.mark(i); }));
+  forall(gpu, 2500, 3000, no_alias([=] __host__ __device__(int i) { tally.mark(i); }));
 }
 
 using ForallOnGpu = Forall<OnGpu>;

@@ -19,7 +19,11 @@ struct Add {
   std::int64_t count;
 
   bool is_box() const { return sides[0] > 0; }
-  Box<int, 3> box() const { return {{0, 0, 0}, sides}; }
+
+  template <class Where, class Functor>
+  void visit(Where where, const Functor& functor) const {
+    is_box() ? forall(where, Box<int, 3>{{0, 0, 0}, sides}, functor) : forall(where, 0, count, functor);
+  }
 
   LAURENTIA_HD void operator()(std::int64_t i) const { c[i] = a[i] + b[i]; }
   LAURENTIA_HD void operator()(Point<int, 3> p) const {
@@ -29,6 +33,7 @@ struct Add {
 
 void with_classic_loop(const Add& add, cudaStream_t stream);
 void with_forall(const Add& add, cudaStream_t stream);
+void with_forall_no_alias(const Add& add, cudaStream_t stream);
 void with_cub_bulk(const Add& add, cudaStream_t stream);
 void with_cub_transform(const Add& add, cudaStream_t stream);
 

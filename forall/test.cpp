@@ -45,7 +45,7 @@ TEST(ForallProgram, BadUsageIsOneLineAndNoFile) {
 
 TEST(ForallProgram, ListsHelpsAndTellsItsVersion) {
   const Scratch scratch;
-  EXPECT_EQ(scratch.run("forall --list --case add-3d").out, "add-3d\tbaseline,gpu,cpu,transform\n");
+  EXPECT_EQ(scratch.run("forall --list --case add-3d").out, "add-3d\tbaseline,may-alias,gpu,cpu,transform\n");
   EXPECT_TRUE(contains(scratch.run("forall --help").out, "Examples:"));
   EXPECT_TRUE(contains(scratch.run("forall --version").out, "(Laurentia) "));
 }

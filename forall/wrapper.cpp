@@ -47,7 +47,7 @@ void on_gpu(Sum& sum, Run& run) {
 
 void on_cpu(Sum& sum, Run& run) {
   const Add add{sum.a.data(), sum.b.data(), sum.c.data(), sum.shape.sides, sum.shape.count};
-  run.kernel([&] { add.is_box() ? forall(OnCpu{}, add.box(), add) : forall(OnCpu{}, 0, add.count, add); });
+  run.kernel([&] { add.visit(OnCpu{}, add); });
 }
 
 Add measure(const std::vector<std::int64_t>& shape) {
@@ -65,7 +65,8 @@ Case add_case(const std::string& name, const std::vector<std::int64_t>& shape, s
   const Add size = measure(shape);
   std::vector<Variant<Sum>> variants{
       {"baseline", Role::baseline, Backend::gpu, on_gpu<with_classic_loop>},
-      {"gpu", Role::tuned, Backend::gpu, on_gpu<with_forall>},
+      {"may-alias", Role::rung, Backend::gpu, on_gpu<with_forall>},
+      {"gpu", Role::tuned, Backend::gpu, on_gpu<with_forall_no_alias>},
       {"cpu", Role::tuned, Backend::cpu, on_cpu},
       {"transform", Role::ceiling, Backend::gpu, on_gpu<with_cub_transform>, why_no_cub_loops()},
   };

@@ -2,8 +2,8 @@
 
 namespace laurentia::loops {
 
-void with_forall(const Add& add, cudaStream_t stream) {
-  add.is_box() ? forall(OnGpu{stream}, add.box(), add) : forall(OnGpu{stream}, 0, add.count, add);
-}
+void with_forall(const Add& add, cudaStream_t stream) { add.visit(OnGpu{stream}, add); }
+
+void with_forall_no_alias(const Add& add, cudaStream_t stream) { add.visit(OnGpu{stream}, no_alias(add)); }
 
 }  // namespace laurentia::loops
