@@ -19,12 +19,13 @@ Memory memory_of(const void* pointer);
 namespace detail {
 
 struct Deallocate {
-  Memory memory = Memory::pageable;
-  void operator()(void* pointer) const;
+  void (*release)(void*) = nullptr;
+  void operator()(void* pointer) const { release(pointer); }
 };
+using Allocation = std::unique_ptr<void, Deallocate>;
 
 // Aligned to 256 bytes. A failure is a ResourceError that says what was needed and what there is.
-void* allocate(Memory memory, std::size_t count, std::size_t item_bytes);
+Allocation allocate(Memory memory, std::size_t count, std::size_t item_bytes);
 
 void copy_async(void* to, std::size_t room, const void* from, std::size_t bytes, cudaStream_t stream);
 
@@ -34,8 +35,7 @@ class Buffer {
 
  public:
   Buffer() = default;
-  Buffer(std::size_t size, Memory memory)
-      : items_(static_cast<T*>(allocate(memory, size, sizeof(T))), {memory}), size_(size) {}
+  Buffer(std::size_t size, Memory memory) : items_(allocate(memory, size, sizeof(T))), size_(size) {}
   Buffer(Buffer&& other) noexcept : items_(std::move(other.items_)), size_(std::exchange(other.size_, 0)) {}
   Buffer& operator=(Buffer&& other) noexcept {
     items_ = std::move(other.items_);
@@ -43,8 +43,8 @@ class Buffer {
     return *this;
   }
 
-  T* data() { return items_.get(); }
-  const T* data() const { return items_.get(); }
+  T* data() { return static_cast<T*>(items_.get()); }
+  const T* data() const { return static_cast<const T*>(items_.get()); }
   std::size_t size() const { return size_; }
   std::size_t size_bytes() const { return size_ * sizeof(T); }
   bool empty() const { return size_ == 0; }
@@ -56,7 +56,7 @@ class Buffer {
   const T* end() const { return data() + size_; }
 
  private:
-  std::unique_ptr<T, Deallocate> items_;
+  Allocation items_;
   std::size_t size_ = 0;
 };
 

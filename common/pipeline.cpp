@@ -9,6 +9,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include "common/host.hpp"
 #include "common/portable.hpp"
@@ -23,6 +24,19 @@ constexpr int lanes_per_thread = 2;  // one is being filled while the other is o
 constexpr int most_staging_threads = 16;
 enum Role { reader, worker, writer, roles };
 
+// Waking a thread that sleeps on a mutex takes longer than queueing a whole chunk.
+class SpinLock {
+ public:
+  void lock() {
+    while (held_.test(std::memory_order_relaxed) || held_.test_and_set(std::memory_order_acquire))
+      std::this_thread::yield();
+  }
+  void unlock() { held_.clear(std::memory_order_release); }
+
+ private:
+  std::atomic_flag held_;
+};
+
 std::size_t sum(const std::vector<std::size_t>& sizes) { return std::reduce(sizes.begin(), sizes.end()); }
 
 std::size_t lane_bytes(const PipelinePlan& plan) {
@@ -34,15 +48,15 @@ std::size_t lane_bytes(const PipelinePlan& plan) {
 }
 
 // Small chunks shorten the start and the end, where nothing overlaps; large ones spread the fixed cost
-// of each copy. Staged chunks stay small enough to be read by the link while still in cache.
+// of each copy. Staged chunks stay small, since the ring has to be pinned first.
 std::size_t choose_chunk_items(const PipelinePlan& plan, std::size_t items) {
   std::size_t widest = 1;
   for (const auto* arrays : {&plan.inputs, &plan.outputs}) {
     for (const std::size_t item : *arrays) widest = std::max(widest, item);
   }
   const bool staged = plan.schedule == Schedule::staged;
-  const std::size_t bytes = staged ? std::clamp(items * widest / 64, 128 * KiB, 1 * MiB)
-                                   : std::clamp(items * widest / 16, 1 * MiB, 16 * MiB);
+  const std::size_t bytes = staged ? std::clamp(items * widest / 32, 512 * KiB, 1 * MiB)
+                                   : std::clamp(items * widest / 8, 1 * MiB, 8 * MiB);
   const std::size_t room = Pipeline::most_device_bytes / plan.lanes / (sum(plan.inputs) + sum(plan.outputs));
   return std::bit_floor(std::max<std::size_t>(1, std::min(bytes / widest, room)));
 }
@@ -255,7 +269,7 @@ class Pipeline::Pass {
   const Kernel& kernel_;
   Timeline* timeline_;
   std::atomic<std::size_t> next_chunk_ = 0;
-  std::mutex issuing_;
+  SpinLock issuing_;
 };
 
 Pipeline::Pipeline(PipelinePlan plan, std::size_t items)
@@ -326,7 +340,7 @@ namespace {
 
 // Below this, pinning the ring costs more than it saves.
 bool worth_staging(const void* host, std::size_t bytes) {
-  return bytes >= 256 * MiB && memory_of(host) == Memory::pageable;
+  return bytes >= 64 * MiB && memory_of(host) == Memory::pageable;
 }
 
 void copy_and_wait(void* to, const void* from, std::size_t bytes) {

@@ -44,6 +44,7 @@ TEST(Memory, KindsAreToldApart) {
   REQUIRE_GPU();
   EXPECT_EQ(memory_of(HostBuffer<int>(1).data()), Memory::pageable);
   EXPECT_EQ(memory_of(HostBuffer<int>(1, Memory::pinned).data()), Memory::pinned);
+  EXPECT_EQ(memory_of(HostBuffer<char>((5 << 20) + 1, Memory::pinned).end() - 1), Memory::pinned);
   EXPECT_EQ(memory_of(DeviceBuffer<int>(1).data()), Memory::device);
 }
 

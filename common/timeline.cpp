@@ -5,8 +5,7 @@
 namespace laurentia {
 
 void Timeline::start(cudaStream_t stream) {
-  queued_.clear();
-  host_spans_.clear();
+  if (host_origin_) return;
   origin_.record(stream);
   origin_.wait();
   host_origin_ = std::chrono::steady_clock::now();
@@ -18,7 +17,7 @@ bool Timeline::full() const {
 }
 
 double Timeline::host_seconds() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - host_origin_).count();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - *host_origin_).count();
 }
 
 std::vector<Span> Timeline::spans() const {

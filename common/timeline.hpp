@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "common/cuda.hpp"
@@ -24,7 +25,7 @@ class Timeline {
  public:
   static constexpr std::size_t most_spans = 1 << 14;
 
-  // Sets time zero.
+  // The first call sets time zero.
   void start(cudaStream_t stream);
 
   template <class Work>
@@ -65,7 +66,7 @@ class Timeline {
 
   mutable std::mutex mutex_;
   Event origin_{Event::Use::timing};
-  std::chrono::steady_clock::time_point host_origin_;
+  std::optional<std::chrono::steady_clock::time_point> host_origin_;
   std::vector<Queued> queued_;
   std::vector<Span> host_spans_;
 };

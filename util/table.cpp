@@ -127,7 +127,7 @@ std::string stage_table(const std::vector<std::pair<std::string, StageTimes>>& r
     const double total = stages.total_s();
     for (const auto& seconds : stages) {
       // Every run starts in `prepare`, also one that has nothing to prepare.
-      const bool shown = seconds && (&seconds != stages.data() || *seconds > 5e-6);
+      const bool shown = seconds && (&seconds != stages.data() || *seconds > 30e-6);
       cells.back().push_back(shown ? fmt::format("{} {:3.0f}%", describe_seconds(*seconds),
                                                  total > 0 ? 100 * *seconds / total : 0)
                                    : "");

@@ -109,6 +109,11 @@ TEST(VecaddHuge, AnOddLengthOnSevenStreams) {
   EXPECT_EQ(add_on_gpu(67'108'865, Memory::pageable, {.streams = 7}), std::nullopt);
 }
 
+TEST(VecaddHuge, TheRaceOfMethodsCoversEveryValue) {
+  REQUIRE_GPU();
+  EXPECT_EQ(add_on_gpu(67'108'865, Memory::pinned, {}), std::nullopt);
+}
+
 TEST(VecaddHuge, InPlaceBeyond31BitsInBoundedDeviceMemory) {
   REQUIRE_GPU();
   constexpr std::size_t count = (std::size_t{1} << 31) + 5;

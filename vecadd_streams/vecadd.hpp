@@ -47,8 +47,11 @@ class HostAdder {
   std::string describe() const;
 
  private:
+  void add_part(Method method, std::size_t first, std::size_t count, Timeline* timeline);
+  std::size_t race(Timeline* timeline);
+
   Operands host_;
-  Method method_;
+  std::optional<Method> method_;  // none until the first run has tried the candidates
   std::optional<Pipeline> pipeline_;
   std::optional<Stream> stream_;
 };

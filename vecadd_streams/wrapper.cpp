@@ -84,12 +84,12 @@ auto streamed(std::optional<Method> method) {
   return [method](Sum& sum, Run& run) {
     run.enter(Stage::alloc);
     HostAdder adder(sum.operands(), {method, sum.job.streams, sum.job.segment});
-    if (!method) run.note("method", adder.describe());
 
     run.enter(Stage::pipeline);
     adder.run(run.timeline());
 
     run.enter(Stage::free);
+    if (!method) run.note("method", adder.describe());
   };
 }
 
