@@ -46,7 +46,7 @@ $(BENCHMARKS): %: $(BUILD)/bin/%
 test: tests $(DEPS)/python.stamp
 	+@util/run_tests.sh $(BUILD) $(FOLDERS)
 
-$(FOLDERS:%=test-%): test-%: $(BUILD)/test/% $$(filter %/$$*,$(PROGRAMS))
+$(FOLDERS:%=test-%): test-%: $(BUILD)/test/% $$(if $$(filter $$*,$(BENCHMARKS)),$$*)
 	+@util/run_tests.sh $(BUILD) $*
 
 clean:

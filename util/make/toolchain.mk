@@ -38,7 +38,8 @@ CUDART_static := -lcudart_static
 CUDART_shared := -lcudart $(addprefix -Wl$(comma)-rpath$(comma),$(CUDA_LIB))
 LDLIBS := $(or $(CUDART_$(CUDART)),$(error CUDART is "$(CUDART)": use static or shared)) -ldl -lrt -lpthread
 
-COMMIT := $(or $(shell cat .commit 2>/dev/null),$(shell git describe --always --dirty 2>/dev/null),unknown)
+# git fills in .commit when it makes an archive.
+COMMIT := $(or $(filter-out $$Format%,$(file < .commit)),$(shell git describe --always --dirty 2>/dev/null),unknown)
 BUILD_INFO := \#include "util/build_info.hpp"\nconst laurentia::BuildInfo laurentia::build_info{"$(VERSION)", \
   "$(COMMIT)", R"(c++ $(CXXFLAGS); nvcc $(NVCCFLAGS); $(ARCH); $(CUDART) runtime)", R"($(PEERS))"};
 
