@@ -71,7 +71,7 @@ $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/flags | $(DEPS)/headers.stamp
 TEST_OBJECTS := $(call objects,$(foreach folder,$(FOLDERS),$(call tests,$(folder))))
 $(TEST_OBJECTS): | $(DEPS)/gtest.stamp
 $(TEST_OBJECTS): FILE_FLAGS := -O1
-$(call objects,$(BENCHMARKS:%=%/main.cpp) util/program.cpp util/report.cpp): FILE_FLAGS := -O0
+$(call objects,$(BENCHMARKS:%=%/main.cpp) util/program.cpp util/report.cpp): FILE_FLAGS := -O0 -U_FORTIFY_SOURCE
 
 $(BUILD)/obj/build_info.o: $(BUILD)/build_info.cpp
 	@mkdir -p $(@D)
