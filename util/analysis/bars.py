@@ -9,10 +9,10 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from . import colours
+from . import colours, units
 from .cases import Entry, group
 from .model import CLOCKS, KERNEL, RUN, Row
-from .sheet import Box, add_boxes
+from .sheet import ROW, SMALL, Box, Sheet, add_boxes
 
 CLOCK_MEANINGS = {KERNEL: "compute with the data in place", RUN: "host input to host result, copies included"}
 FLAG_MARKS = {"noisy": "*", "above-ceiling": "†", "throttled": "‡"}
@@ -53,6 +53,27 @@ def draw_bars(axes: Axes, bars: Sequence[Bar], origin: float) -> None:
         whiskers.append([(bar.low, middle), (bar.high, middle)])
         whiskers += [[(end, middle - 0.15), (end, middle + 0.15)] for end in (bar.low, bar.high)]
     axes.add_collection(LineCollection(whiskers, colors=colours.INK, linewidths=0.5), autolim=False)
+
+
+def explain_gaps(sheet: Sheet, entries: Sequence[Entry], clock: str, left: float, depth: float) -> None:
+    """Says why a row has no bar on this clock, so that none passes for a speed of zero."""
+    for place, (_, row) in enumerate(entries):
+        if clock not in row.clocks:
+            why = "overlapped" if "pipeline" in row.stages else "does not apply"
+            sheet.text(left + 0.04, depth + (place + 0.5) * ROW, why, size=SMALL, color=colours.PALE)
+
+
+def first_baseline(bars: Sequence[Bar]) -> Bar | None:
+    return next((bar for bar in bars if bar.entry.row.role == "baseline"), None)
+
+
+def short_rate(row: Row, clock: str) -> str:
+    """The case's heading names what is counted."""
+    return units.rate(row.rate(clock), "B" if row.unit == "B" else "")
+
+
+def times(ratio: float) -> str:
+    return (f"{ratio:.2g}" if ratio < 0.1 else units.three_digits(ratio)) + "×"
 
 
 def role_label(entry: Entry) -> str:

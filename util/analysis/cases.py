@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from . import units
@@ -12,7 +13,7 @@ from .model import KERNEL, RUN, Row, Run, Value
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
-ROLES = ("baseline", "rung", "peer", "tuned", "ceiling")
+LADDER_PLACES = {"baseline": -1, "tuned": 1, "ceiling": 2}  # other roles come between, in the program's order
 
 
 def group(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -46,11 +47,18 @@ class Case:
     def title(self) -> str:
         return self.name if self.unit == "runs" else f"{self.name}, {units.size(self.work, self.unit)}"
 
-    @property
+    @cached_property
     def clocks(self) -> list[str]:
-        """Those worth showing. With no copies anywhere, the run clock would repeat the kernel clock."""
-        copies = any(row.copies for _, row in self.entries)
-        return [KERNEL] * any(KERNEL in row.clocks for _, row in self.entries) + [RUN] * copies
+        """Those worth showing.
+
+        The kernel clock says little where the tuned GPU path is overlapped, and so has none. With no
+        copies anywhere, the run clock would repeat the kernel clock.
+        """
+        rows = [row for _, row in self.entries if row.clocks]
+        telling = [row for row in rows if (row.role, row.backend) == ("tuned", "gpu")] or rows
+        return [KERNEL] * any(KERNEL in row.clocks for row in telling) + [RUN] * any(
+            row.copies for row in rows
+        )
 
     @property
     def drawn(self) -> list[Entry]:
@@ -81,7 +89,7 @@ class Case:
 def _in_ladder_order(entries: list[Entry]) -> list[Entry]:
     def rung(entry: Entry) -> tuple[bool, int]:
         row = entry.row
-        return row.backend != "cpu", ROLES.index(row.role if row.role in ROLES else "rung")
+        return row.backend != "cpu", LADDER_PLACES.get(row.role, 0)
 
     by_variant = group(sorted(entries, key=rung), lambda entry: entry.row.variant)
     return [entry for same in by_variant.values() for entry in same]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import zlib
 
-INK, FAINT, RULE = "#1a1a1a", "#5f5f5f", "#e3e3e3"
+INK, FAINT, PALE, RULE = "#1a1a1a", "#5f5f5f", "#909090", "#e3e3e3"
 
 # Blue: fast GPU paths. Warm: classic ones. Green: the CPU's. Purple: peers. Grey: ceilings.
 VARIANTS = {
@@ -31,10 +31,10 @@ VARIANTS = {
     "cub": "#aa4499",
     "isal": "#882255",
     "std": "#994455",
-    "read": "#555555",
-    "gather": "#666666",
-    "transform": "#777777",
-    "link": "#222222",
+    "read": "#808080",
+    "gather": "#8c8c8c",
+    "transform": "#999999",
+    "link": "#5a5a5a",
 }
 SPARE = ("#44bb99", "#ee8866", "#bbcc33", "#ffaabb", "#225555", "#997700", "#bbccee", "#004488", "#ee3377")
 

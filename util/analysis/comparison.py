@@ -118,7 +118,8 @@ def _verdict(result: Comparison, threshold: float) -> str:
     lost = f"; {units.counted(len(result.lost), 'row')} no longer verified" if result.lost else ""
     return (
         f"{'FAILED' if result.failed else 'PASSED'}: of {units.counted(len(result.findings), 'timing')}, "
-        f"{counts[SLOWER]} slower and {counts[FASTER]} faster by more than the noise and {100 * threshold:g}%{lost}"
+        f"{counts[SLOWER]} slower and {counts[FASTER]} faster "
+        f"by more than the noise and {100 * threshold:g}%{lost}"
     )
 
 

@@ -5,23 +5,48 @@ from __future__ import annotations
 from matplotlib.figure import Figure
 
 from . import units
-from .bars import bar_notes, bars_of, draw_bars, marks, role_label
+from .bars import (
+    Bar,
+    bar_notes,
+    bars_of,
+    draw_bars,
+    explain_gaps,
+    first_baseline,
+    marks,
+    role_label,
+    short_rate,
+    times,
+)
 from .cases import Case
-from .colours import FAINT, of_variant
+from .colours import FAINT
 from .model import CLOCKS, KERNEL, RUN
 from .sheet import AXIS_LABELS, MARGIN, ROW, SMALL, Sheet, columns, even_ticks, set_ticks, widest
 
-CASE_HEADING = 0.22
-VALUE_ROOM = 0.72  # right of the longest bar, for its figure
-BACKING = {"facecolor": "white", "linewidth": 0, "pad": 0.2}  # keeps a ceiling's line out of a label
+CASE_HEADING = 0.27
+RATE_ROOM, RATIO_ROOM = 0.6, 0.52  # the columns of figures to the right of the bars
+
+
+def _figures(sheet: Sheet, bars: list[Bar], clock: str, left: float, depth: float) -> None:
+    baseline = first_baseline(bars)
+    if baseline:
+        right = left + RATE_ROOM + RATIO_ROOM
+        sheet.text(right, depth - 0.3 * ROW, "speed-up", size=SMALL, ha="right", color=FAINT)
+    for bar in bars:
+        middle = depth + (bar.place + 0.5) * ROW
+        sheet.text(left + RATE_ROOM, middle, short_rate(bar.entry.row, clock), size=SMALL, ha="right")
+        if flagged := marks(bar.entry.row):
+            sheet.text(left + RATE_ROOM, middle, flagged, size=SMALL)
+        if baseline:
+            ratio = times(bar.value / baseline.value)
+            sheet.text(right, middle, ratio, size=SMALL, ha="right", color=FAINT)
 
 
 def _panel(sheet: Sheet, case: Case, clock: str, left: float, depth: float, width: float) -> None:
     entries = case.drawn
     fastest = max(row.rate(clock) for _, row in entries if clock in row.clocks)
-    scale, unit = units.count_scale(fastest / 2, case.unit)
+    scale, unit = units.count_scale(fastest / 4, case.unit)
     bars = bars_of(entries, clock, scale)
-    width -= VALUE_ROOM
+    width -= RATE_ROOM + RATIO_ROOM
     end = 1.01 * max(bar.high for bar in bars)
 
     axes = sheet.rows(left, depth, width, len(entries))
@@ -29,15 +54,10 @@ def _panel(sheet: Sheet, case: Case, clock: str, left: float, depth: float, widt
     axes.set_xlim(0, end)
     draw_bars(axes, bars, 0)
     for bar in bars:
-        row = bar.entry.row
-        label = units.rate(row.rate(clock), "B" if row.unit == "B" else "")  # the axis names what is counted
-        x, y = left + width * bar.high / end + 0.04, depth + (bar.place + 0.5) * ROW
-        sheet.text(x, y, label + marks(row), size=SMALL, bbox=BACKING)
-        if row.status == "ceiling":
-            axes.axvline(bar.value, color=of_variant(row.variant), linewidth=0.5, dashes=(4, 3), zorder=0)
-    for place, (_, row) in enumerate(entries):
-        if clock == KERNEL and "pipeline" in row.stages and clock not in row.clocks:
-            sheet.text(left + 0.04, depth + (place + 0.5) * ROW, "overlapped", size=SMALL, color=FAINT)
+        if bar.entry.row.status == "ceiling":
+            axes.axvline(bar.value, color=FAINT, linewidth=0.5, dashes=(4, 3), zorder=0)
+    _figures(sheet, bars, clock, left + width, depth)
+    explain_gaps(sheet, entries, clock, left, depth)
 
 
 def draw(title: str, cases: list[Case], footer: list[str]) -> Figure:
@@ -48,10 +68,10 @@ def draw(title: str, cases: list[Case], footer: list[str]) -> Figure:
     left = MARGIN + 0.08 + widest(map(role_label, entries))
     depth = 0.0
     for case in cases:
-        sheet.heading(MARGIN, depth + 0.1, case.title)
+        sheet.heading(MARGIN, depth + 0.08, case.title)
         depth += CASE_HEADING
         sheet.label_rows(left, depth, map(role_label, case.drawn))
-        for clock, (edge, width) in zip(case.clocks, columns(left, len(case.clocks), 0.05)):
+        for clock, (edge, width) in zip(case.clocks, columns(left, len(case.clocks), 0.25)):
             _panel(sheet, case, clock, edge, depth, width)
         depth += len(case.drawn) * ROW + AXIS_LABELS
     return sheet.figure

@@ -7,43 +7,46 @@ import math
 from matplotlib.figure import Figure
 
 from . import units
-from .bars import Bar, bar_notes, bars_of, draw_bars, marks, role_label
+from .bars import (
+    Bar,
+    bar_notes,
+    bars_of,
+    draw_bars,
+    explain_gaps,
+    first_baseline,
+    marks,
+    role_label,
+    short_rate,
+    times,
+)
 from .cases import Case
-from .colours import FAINT
+from .colours import FAINT, of_variant
 from .model import CLOCKS, KERNEL, RUN
 from .sheet import AXIS_LABELS, MARGIN, ROW, SMALL, Sheet, columns, log_ticks, set_ticks, widest, width_of
 
 HEADING_ROWS = 1.5
 
 
-def _speedups(case: Case, clock: str) -> tuple[list[Bar], Bar]:
-    """The bars, and the one that is 1x: the first baseline with this clock, or else the slowest row."""
+def _speedups(case: Case, clock: str) -> list[Bar]:
     bars = bars_of(case.drawn, clock, 1)
-    baselines = [bar for bar in bars if bar.entry.row.role == "baseline"]
-    reference = baselines[0] if baselines else min(bars, key=lambda bar: bar.value)
-    bars = bars_of(case.drawn, clock, reference.value)
-    return bars, next(bar for bar in bars if bar.place == reference.place)
+    reference = first_baseline(bars) or min(bars, key=lambda bar: bar.value)
+    return bars_of(case.drawn, clock, reference.value)
 
 
-def _label(bar: Bar, reference: Bar, clock: str) -> str:
-    row = bar.entry.row
-    speed = units.rate(row.rate(clock), "B" if row.unit == "B" else "")
-    ratio = "1" if bar is reference else units.three_digits(bar.value)
-    return f"{ratio}×  ({speed}){marks(row)}"
+def _label(bar: Bar, clock: str) -> str:
+    return f"{times(bar.value)}  ({short_rate(bar.entry.row, clock)}){marks(bar.entry.row)}"
 
 
 def _column(
     sheet: Sheet, cases: list[Case], tops: list[float], clock: str, left: float, width: float
 ) -> None:
-    bars, labels = [], []
-    for case, top in zip(cases, tops):
-        if clock in case.clocks:
-            own, reference = _speedups(case, clock)
-            labels += [_label(bar, reference, clock) for bar in own]
-            bars += [bar._replace(place=bar.place + top) for bar in own]
+    timed = [(case, top) for case, top in zip(cases, tops) if clock in case.clocks]
+    bars = [bar._replace(place=bar.place + top) for case, top in timed for bar in _speedups(case, clock)]
+    labels = [_label(bar, clock) for bar in bars]
 
     # The axis ends where the label that reaches furthest still fits.
-    low = min(bar.low for bar in bars) / 1.15
+    low = min(bar.low for bar in bars)
+    low /= (3 * max(bar.high for bar in bars) / low) ** 0.03
     reach = [math.log(max(bar.high, 1) / low) for bar in bars]
     room = [max(width - width_of(label, SMALL) - 0.06, 0.2 * width) for label in labels]
     span = max(math.log(3), *(width * each / free for each, free in zip(reach, room)))
@@ -56,9 +59,14 @@ def _column(
     axes.set_xlim(low, low * math.exp(span))
     axes.spines["left"].set_visible(False)
     draw_bars(axes, bars, 1)
-    axes.vlines(
-        [1] * len(cases), tops[:-1], [top + len(case.drawn) for case, top in zip(cases, tops)], FAINT, lw=0.5
-    )
+    stubs = [bar for bar in bars if abs(math.log(bar.value)) < 0.02 * span / width]  # too short to see
+    fills = [of_variant(bar.entry.row.variant) for bar in stubs]
+    places = [bar.place + 0.5 for bar in stubs]
+    axes.scatter([bar.value for bar in stubs], places, s=75, c=fills, marker="|", lw=2.5)
+    for case, top in timed:
+        axes.plot([1, 1], [top, top + len(case.drawn)], color=FAINT, linewidth=0.5)
+    for case, top in zip(cases, tops):
+        explain_gaps(sheet, case.drawn, clock, left - width * math.log(low) / span, top * ROW)
     for bar, label, each in zip(bars, labels, reach):
         sheet.text(left + width * each / span + 0.04, (bar.place + 0.5) * ROW, label, size=SMALL)
 

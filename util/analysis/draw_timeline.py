@@ -62,7 +62,10 @@ def draw(title: str, panels: list[tuple[Case, Entry]], footer: list[str]) -> Fig
         for name in names
     ]
     height = sum(HEADING + _height(entry.row) + AXIS_LABELS for _, entry in panels)
-    notes = "From a separate traced pass, which tracing slows. Each panel has its own time scale."
+    notes = (
+        "From a separate pass, which the tracing slows. A bar includes any wait for a copy engine. "
+        "Each panel has its own time scale."
+    )
     sheet = Sheet(title, height, [notes, *footer], legend)
     depth = 0.0
     for case, entry in panels:

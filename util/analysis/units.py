@@ -30,7 +30,7 @@ def _prefix(value: float, base: int, prefixes: tuple[str, ...]) -> tuple[float, 
 
 def time_scale(value: float) -> tuple[float, str]:
     """The unit that suits this many seconds: its length in seconds, and its name."""
-    scale, name = _prefix(value * 1e9, 1000, ("ns", "us", "ms", "s"))
+    scale, name = _prefix(value * 1e9, 1000, ("ns", "µs", "ms", "s"))
     return scale * 1e-9, name
 
 
@@ -57,4 +57,5 @@ def size(value: float, unit: str = "", digits: int = 3) -> str:
         name = prefix + unit if unit == "B" else f"{prefix} {unit}".strip()
     else:
         scale, name = count_scale(value, unit)
-    return f"{three_digits(float(f'{value / scale:.{digits}g}'))} {name}".strip()
+    shown = value if scale == 1 and value == int(value) else float(f"{value / scale:.{digits}g}")
+    return f"{three_digits(shown)} {name}".strip()
