@@ -1,0 +1,81 @@
+// A growing set of syndrome sums on the host: a hash table behind a Bloom filter.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "polysearch/bloom.hpp"
+
+namespace laurentia::polysearch::detail {
+
+// Zero, the empty sum, is always in the set.
+template <class Word>
+class SumSet {
+ public:
+  // Per value at worst, with the old table that growing keeps for a moment.
+  static constexpr std::size_t bytes_per_value = 3 * (sizeof(Word) + 2);
+
+  // Keeps the memory for the next use.
+  void clear(std::size_t slots = 1024) {
+    slots_.assign(slots, 0);
+    bloom_.assign(slots / 2, 0);
+    shift_ = 32 - std::countr_zero(slots);
+    size_ = 0;
+    insert(0);
+  }
+
+  // Makes room for `more` values, in a table for at most `most` of them.
+  void reserve(std::size_t more, std::size_t most) {
+    if (2 * (size_ + more) <= slots_.size()) return;
+    const std::size_t slots =
+        std::max(std::bit_ceil(2 * (size_ + more)), std::min(4 * slots_.size(), 2 * most));
+    const std::vector<Word> old(slots_.begin(), std::remove(slots_.begin(), slots_.end(), Word{0}));
+    if (slots > slots_.capacity()) *this = {};
+    clear(slots);
+    for (const Word value : old) insert(value);
+  }
+
+  // Returns the value's slot.
+  std::size_t insert(Word value) {
+    const std::uint32_t hash = hash_of(value);
+    bloom_[hash >> shift_ >> 1] |= bloom_bits(hash);
+    const std::size_t slot = slot_of(value);
+    size_ += slots_[slot] != value;
+    slots_[slot] = value;
+    return slot;
+  }
+
+  // Where the value is, or would go.
+  std::size_t slot_of(Word value) const {
+    std::size_t slot = hash_of(value) >> shift_;
+    while (slots_[slot] != value && slots_[slot] != 0) slot = (slot + 1) & (slots_.size() - 1);
+    return slot;
+  }
+
+  // The index of the first of `sums` that is in the set once `base` is added, or their number.
+  std::size_t find(Word base, std::span<const Word> sums) const {
+    const std::uint32_t* bloom = bloom_.data();
+    const int shift = shift_ + 1;
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      const Word value = base ^ sums[i];
+      const std::uint32_t hash = hash_of(value);
+      if (has_bloom_bits(bloom[hash >> shift], hash) != 0) [[unlikely]] {
+        if (slots_[slot_of(value)] == value) return i;
+      }
+    }
+    return sums.size();
+  }
+
+  std::size_t size() const { return size_; }
+
+ private:
+  std::vector<Word> slots_;
+  std::vector<std::uint32_t> bloom_;
+  int shift_ = 0;
+  std::size_t size_ = 0;
+};
+
+}  // namespace laurentia::polysearch::detail
