@@ -10,7 +10,7 @@ from . import units
 from .cases import group
 from .command import EXIT_FAILED_CHECK, EXIT_OK, InputError, Parser, show
 from .matching import FASTER, SAME, SLOWER, Comparison, compare
-from .model import CLOCKS, Row, Run
+from .model import CLOCKS, Report, Row, Run
 from .sources import load_runs, select
 from .summary import problem
 from .tables import Table, document
@@ -51,6 +51,22 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--all", action="store_true", help="list every row, not only those that changed")
     parser.add_argument("--format", choices=("text", "markdown"), default="text")
     return parser.parse_args()
+
+
+def _keep_common_presets(old: list[Run], new: list[Run]) -> list[str]:
+    """A side may hold a sweep beside the preset that both ran. Returns a line on each preset set aside."""
+
+    def preset(report: Report) -> str:
+        return str(report.environment.get("preset", ""))
+
+    sides = {"OLD": old, "NEW": new}
+    held = {name: {preset(each) for run in runs for each in run.reports} for name, runs in sides.items()}
+    common = held["OLD"] & held["NEW"]
+    if not common:
+        return []
+    for run in old + new:
+        run.reports = [report for report in run.reports if preset(report) in common]
+    return [f"Only in {side}: the {name} preset" for side in sides for name in sorted(held[side] - common)]
 
 
 def _pairs(old: list[Run], new: list[Run]) -> list[tuple[list[Run], list[Run]]]:
@@ -123,7 +139,7 @@ def _verdict(result: Comparison, threshold: float) -> str:
     )
 
 
-def _report(result: Comparison, options: argparse.Namespace) -> list[Table | list[str]]:
+def _report(result: Comparison, set_aside: list[str], options: argparse.Namespace) -> list[Table | list[str]]:
     every = options.all
     return [
         _heading(result),
@@ -133,6 +149,7 @@ def _report(result: Comparison, options: argparse.Namespace) -> list[Table | lis
         _listing("Newly verified", result.gained, [], every),
         _listing("Only in OLD", result.only_old, result.only_new, every),
         _listing("Only in NEW", result.only_new, result.only_old, every),
+        set_aside,
         [_verdict(result, options.threshold)],
     ]
 
@@ -141,10 +158,12 @@ def main() -> int:
     options = _options()
     old, new = load_runs([options.old]), load_runs([options.new])
     select(old + new, options)
+    set_aside = _keep_common_presets(old, new)
     results = [compare(*pair, options.clock, options.threshold) for pair in _pairs(old, new)]
     for result in results:
         if not result.findings and not result.lost:
             why = "none is timed in both" if result.common else "are they of the same preset?"
             raise InputError(f"{options.old} and {options.new} have no rows in common to compare: {why}")
-    show(document([part for result in results for part in _report(result, options)], options.format))
+    parts = [part for result in results for part in _report(result, set_aside, options)]
+    show(document(parts, options.format))
     return EXIT_FAILED_CHECK if any(result.failed for result in results) else EXIT_OK
