@@ -35,7 +35,8 @@ template <class K, class V>
 void scan(const Layout<K, V>& tree, const Scan<K, V>& into, Threads threads) {
   HostBuffer<Rank> firsts(into.ranges);
   HostBuffer<Rank> counts(into.ranges);
-  answer(tree, Locate<K, V>{into.lows, into.highs, firsts.data(), counts.data(), into.flip}, into.ranges, threads);
+  answer(tree, Locate<K, V>{into.lows, into.highs, firsts.data(), counts.data(), into.flip}, into.ranges,
+         threads);
   into.offsets[0] = 0;
   std::inclusive_scan(counts.begin(), counts.end(), into.offsets + 1, std::plus{}, std::uint64_t{0});
 

@@ -21,10 +21,13 @@ class RadixSort {
  public:
   // With pairs.flip applied to the keys.
   static HostBuffer<Item> sorted(const Pairs<K, V>& pairs, int threads) {
-    const auto read = [pairs](std::size_t i) { return Item{static_cast<K>(pairs.keys[i] ^ pairs.flip), pairs.values[i]}; };
+    const auto read = [pairs](std::size_t i) {
+      return Item{static_cast<K>(pairs.keys[i] ^ pairs.flip), pairs.values[i]};
+    };
     HostBuffer<Item> items(pairs.count);
     HostBuffer<Item> spare(pairs.count);
-    if (pairs.count > 0) sort_in_parallel(read, pairs.count, items.data(), spare.data(), true, thread_count(threads));
+    if (pairs.count > 0)
+      sort_in_parallel(read, pairs.count, items.data(), spare.data(), true, thread_count(threads));
     return items;
   }
 

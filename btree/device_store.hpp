@@ -8,7 +8,8 @@
 namespace laurentia::btree {
 
 struct DeviceOptions {
-  cudaMemPool_t pool = nullptr;  // for the tree and its scratch, such as a MemoryPool; it must outlive the tree
+  cudaMemPool_t pool =
+      nullptr;  // for the tree and its scratch, such as a MemoryPool; it must outlive the tree
   Tuning tuning{};
 };
 

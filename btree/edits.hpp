@@ -36,7 +36,9 @@ struct Insertion {
   Marks marks;
 
   // A new entry goes after the old ones with the same key.
-  LAURENTIA_HD Rank mark_of(Rank index) const { return View<K, V>(old).upper_bound(batch(index).key) + index; }
+  LAURENTIA_HD Rank mark_of(Rank index) const {
+    return View<K, V>(old).upper_bound(batch(index).key) + index;
+  }
 
   LAURENTIA_HD Rank size() const { return old.size() + marks.count; }
   LAURENTIA_HD Entry<K, V> entry(Rank rank, Rank passed) const {

@@ -174,7 +174,9 @@ struct Layout {
   Node<K>* nodes;
   Crown<K> crown;
 
-  static std::size_t leaf_bytes(const Shape& shape) { return round_up(shape.leaves * sizeof(Leaf<K, V>), 32); }
+  static std::size_t leaf_bytes(const Shape& shape) {
+    return round_up(shape.leaves * sizeof(Leaf<K, V>), 32);
+  }
   static std::size_t bytes(const Shape& shape) {
     return leaf_bytes(shape) + shape.nodes * sizeof(Node<K>) + Crown<K>::bytes(shape);
   }
@@ -185,7 +187,9 @@ struct Layout {
   }
 
   LAURENTIA_HD K& key(std::size_t rank) const { return leaves[rank / leaf_size].keys.at[rank % leaf_size]; }
-  LAURENTIA_HD V& value(std::size_t rank) const { return leaves[rank / leaf_size].values.at[rank % leaf_size]; }
+  LAURENTIA_HD V& value(std::size_t rank) const {
+    return leaves[rank / leaf_size].values.at[rank % leaf_size];
+  }
   LAURENTIA_HD Entry<K, V> entry(std::size_t rank) const { return {key(rank), value(rank)}; }
   LAURENTIA_HD Rank size() const { return crown.summary->size; }
 

@@ -28,13 +28,14 @@ struct CountBefore {
 template <class K, class V>
 void radix_sort(const Pairs<K, V>& pairs, K* keys, V* values, Queue queue) {
   with_scratch("sort", queue, [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(scratch, bytes, pairs.keys, keys, pairs.values, values, pairs.count,
-                                           0, int{8 * sizeof(K)}, queue.stream);
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, pairs.keys, keys, pairs.values, values,
+                                           pairs.count, 0, int{8 * sizeof(K)}, queue.stream);
   });
 }
 
 void running_totals(const Rank* counts, std::uint64_t* sums, std::size_t count, Queue queue) {
-  const auto shifted = thrust::make_transform_iterator(thrust::counting_iterator<std::size_t>(0), CountBefore{counts});
+  const auto shifted =
+      thrust::make_transform_iterator(thrust::counting_iterator<std::size_t>(0), CountBefore{counts});
   with_scratch("add up counts", queue, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceScan::InclusiveSum(scratch, bytes, shifted, sums, count + 1, queue.stream);
   });

@@ -73,7 +73,8 @@ struct Locate {
   LAURENTIA_HD void ask(std::size_t i, K* sought, const auto& access) const {
     ask_range<K>(access.read(lows + i) ^ flip, access.read(highs + i) ^ flip, sought);
   }
-  LAURENTIA_HD Rank answer(const Layout<K, V>& tree, const K* sought, const Place* places, const auto&) const {
+  LAURENTIA_HD Rank answer(const Layout<K, V>& tree, const K* sought, const Place* places,
+                           const auto&) const {
     return range_length(tree, sought, places);
   }
   LAURENTIA_HD void store(std::size_t i, const Place* places, Rank count, const auto& access) const {

@@ -37,7 +37,8 @@ __device__ Crown<K> copy_to_shared(const Crown<K>& crown, const Shape& shape) {
 }
 
 template <class K, class V, class Query>
-__global__ __launch_bounds__(resident_threads) void answer_resident(Layout<K, V> tree, Query query, std::size_t count) {
+__global__ __launch_bounds__(resident_threads) void answer_resident(Layout<K, V> tree, Query query,
+                                                                    std::size_t count) {
   constexpr int group = searches_in_flight / Query::searches;
   tree.crown = copy_to_shared(tree.crown, tree.shape);
   const Summary<K> summary = *tree.crown.summary;
@@ -48,7 +49,8 @@ __global__ __launch_bounds__(resident_threads) void answer_resident(Layout<K, V>
 }
 
 template <class K, class V, class Query>
-__global__ __launch_bounds__(direct_threads) void answer_direct(Layout<K, V> tree, Query query, std::size_t count) {
+__global__ __launch_bounds__(direct_threads) void answer_direct(Layout<K, V> tree, Query query,
+                                                                std::size_t count) {
   const std::size_t index = std::size_t{blockIdx.x} * direct_threads + threadIdx.x;
   const Summary<K> summary = *tree.crown.summary;
   if (index < count) answer_group<1>(tree, summary, query, index, 0, count, DeviceAccess{});
@@ -56,13 +58,14 @@ __global__ __launch_bounds__(direct_threads) void answer_direct(Layout<K, V> tre
 
 // The work is divided by output, so one long range is copied as fast as many short ones.
 template <class K, class V>
-__global__ __launch_bounds__(direct_threads) void copy_ranges(Layout<K, V> tree, Scan<K, V> into, const Rank* firsts) {
+__global__ __launch_bounds__(direct_threads) void copy_ranges(Layout<K, V> tree, Scan<K, V> into,
+                                                              const Rank* firsts) {
   constexpr unsigned lanes = 32;
   constexpr unsigned strip = 16 * lanes;
   const std::uint64_t total = lesser<std::uint64_t>(into.offsets[into.ranges], into.room);
   const std::uint64_t warps = gridDim.x * (direct_threads / lanes);
-  for (std::uint64_t start = std::uint64_t{(blockIdx.x * direct_threads + threadIdx.x) / lanes} * strip; start < total;
-       start += warps * strip) {
+  for (std::uint64_t start = std::uint64_t{(blockIdx.x * direct_threads + threadIdx.x) / lanes} * strip;
+       start < total; start += warps * strip) {
     const std::uint64_t end = lesser(start + strip, total);
     const std::size_t bound = into.range_at(threadIdx.x % 2 == 0 ? start : end - 1, 0, into.ranges - 1);
     std::size_t range = __shfl_sync(~0U, bound, 0);
@@ -95,11 +98,13 @@ template <class K, class V>
 void scan(const Layout<K, V>& tree, const Scan<K, V>& into, Queue queue) {
   const auto firsts = stream_array<Rank>(2 * into.ranges, queue);
   Rank* counts = firsts.get() + into.ranges;
-  answer(tree, Locate<K, V>{into.lows, into.highs, firsts.get(), counts, into.flip}, into.ranges, queue.stream);
+  answer(tree, Locate<K, V>{into.lows, into.highs, firsts.get(), counts, into.flip}, into.ranges,
+         queue.stream);
   running_totals(counts, into.offsets, into.ranges, queue);
   if (into.ranges == 0 || into.room == 0) return;
   const std::size_t most_blocks = std::size_t{64} * device_limits().multiprocessors;
-  copy_ranges<<<std::min(ceil_div(into.room, 1024), most_blocks), direct_threads, 0, queue.stream>>>(tree, into, firsts.get());
+  copy_ranges<<<std::min(ceil_div(into.room, 1024), most_blocks), direct_threads, 0, queue.stream>>>(
+      tree, into, firsts.get());
   check_launch("scan a tree");
 }
 

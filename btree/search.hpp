@@ -86,7 +86,8 @@ LAURENTIA_HD void settle(K key, Rank siblings, Rank width, Rank& index, Item& it
   for (int step = 0; item.high() < key; ++step) {
     ++index;
     if (step == single_steps) {
-      index = bisect(index, lesser(index + siblings, width - 1), [&](Rank i) { return load(i).high() < key; });
+      index =
+          bisect(index, lesser(index + siblings, width - 1), [&](Rank i) { return load(i).high() < key; });
     }
     item = load(index);
   }

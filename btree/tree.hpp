@@ -66,8 +66,9 @@ class Tree {
     require_equal(lows.size(), highs.size());
     require_equal(lows.size() + 1, offsets.size());
     require_equal(keys.size(), values.size());
-    store_.scan({bits(lows), bits(highs), lows.size(), offsets.data(), bits(keys), bits(values), keys.size(), flip},
-                where);
+    store_.scan(
+        {bits(lows), bits(highs), lows.size(), offsets.data(), bits(keys), bits(values), keys.size(), flip},
+        where);
   }
 
   // An update sorts its batch and writes the tree anew, so gather changes into large batches. If it

@@ -111,7 +111,8 @@ __global__ __launch_bounds__(tile_threads) void write_tiles(Layout<K, V> tree, N
 
   const int shift = tree.shape.leaf_shift;
   if (lowest && threadIdx.x < (leaves >> shift) / fanout) {
-    lowest[(first_leaf >> shift) / fanout + threadIdx.x] = node_over(HighKeys<K, V>{nullptr, tile, shift}, threadIdx.x);
+    lowest[(first_leaf >> shift) / fanout + threadIdx.x] =
+        node_over(HighKeys<K, V>{nullptr, tile, shift}, threadIdx.x);
   }
 }
 
@@ -134,7 +135,7 @@ void write_upper_nodes(const Layout<K, V>& tree, cudaStream_t stream) {
     Node<K>* nodes = tree.nodes_of(level);
     const HighKeys<K, V> children = high_keys(tree, level + 1);
     forall<1>(OnGpu{stream}, 0, tree.width(level),
-           [=] __device__(std::int64_t node) { nodes[node] = node_over(children, node); });
+              [=] __device__(std::int64_t node) { nodes[node] = node_over(children, node); });
   }
 }
 
@@ -143,12 +144,13 @@ void write_tree(const Layout<K, V>& tree, const Edit& edit, Queue queue) {
   write_leaves(tree, edit, queue);
   write_upper_nodes(tree, queue.stream);
   forall<1>(OnGpu{queue.stream}, 0, crown_items(tree.shape),
-         [=] __device__(std::int64_t item) { write_crown(tree, edit.size(), item); });
+            [=] __device__(std::int64_t item) { write_crown(tree, edit.size(), item); });
 }
 
 template <class Edit>
 void find_marks(const Edit& insertion, Rank* marks, cudaStream_t stream) {
-  forall<1>(OnGpu{stream}, 0, insertion.marks.count, [=] __device__(std::int64_t i) { marks[i] = insertion.mark_of(i); });
+  forall<1>(OnGpu{stream}, 0, insertion.marks.count,
+            [=] __device__(std::int64_t i) { marks[i] = insertion.mark_of(i); });
 }
 
 template <class K, class V>
