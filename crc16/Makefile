@@ -1,0 +1,1 @@
+include ../util/make/folder.mk
