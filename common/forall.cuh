@@ -72,7 +72,7 @@ namespace forall_detail {
 
 template <class Functor>
 const Functor& unwrap(const Functor& functor) {
-  return functor;
+  return functor;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the caller's expression
 }
 template <class Functor>
 const Functor& unwrap(const NoAlias<Functor>& promised) {

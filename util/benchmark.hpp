@@ -90,7 +90,7 @@ struct Case {
 
 // `arguments` are kept, and given to P's constructor when the case runs.
 template <class P, class... Arguments>
-Case make_case(CaseInfo info, const std::vector<Variant<P>>& variants, Arguments... arguments) {
+Case make_case(CaseInfo info, const std::vector<Variant<P>>& variants, const Arguments&... arguments) {
   Case made{std::move(info), [=] { return std::make_unique<P>(arguments...); }, {}};
   for (const Variant<P>& variant : variants) {
     const auto body = [typed = variant.body](Problem& problem, Run& run) {

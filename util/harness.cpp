@@ -62,9 +62,10 @@ void list(const std::vector<Case>& cases) {
 
 // Empty if it fits.
 std::string shortage(const char* kind, std::uint64_t needed, std::size_t free) {
-  if (needed <= free - free / 16) return "";
+  const std::size_t usable = free - free / 16;
+  if (needed <= usable) return "";
   return std::string("not enough ") + kind + " memory: " + describe_bytes(static_cast<double>(needed)) +
-         " needed, " + describe_bytes(static_cast<double>(free - free / 16)) + " available";
+         " needed, " + describe_bytes(static_cast<double>(usable)) + " available";
 }
 
 // A few percent over is within the noise of two measurements.

@@ -74,7 +74,7 @@ std::string command_line(const std::string& name, std::span<char*> arguments) {
     const bool bare = !argument.empty() && std::ranges::all_of(argument, plain);
     line += bare ? " " : " '";
     for (const char c : argument) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    if (!bare) line += "'";
+    if (!bare) line += '\'';
   }
   return line;
 }

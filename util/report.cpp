@@ -126,7 +126,7 @@ std::string to_csv(const Report& report) {
       text += row.*clock ? "," + digits((row.*clock)->median) + "," + digits((row.*clock)->spread) : ",,";
     }
     for (const auto& seconds : row.stages) text += "," + (seconds ? digits(*seconds) : "");
-    text += ",";
+    text += ',';
     for (const std::string& flag : row.flags) text += (&flag == row.flags.data() ? "" : " ") + flag;
     text += "," + text_cell(row.reason) + "\n";
   }

@@ -33,7 +33,7 @@ unpack() {
   rm -rf "$work" && mkdir -p "$work" "$deps/include" "$deps/lib"
   (cd "$work" && download "$@") &>"$deps/$part.log" || give_up "$*"
   for package in "$work"/*.deb; do dpkg-deb -x "$package" "$work"; done
-  [[ ! -d $work/usr/include ]] || cp -r "$work/usr/include/." "$deps/include"
+  [[ ! -d $work/usr/include ]] || cp -R "$work/usr/include/." "$deps/include"
   find "$work/usr" \( -name '*.a' -o -name '*.whl' \) -exec cp {} "$deps/lib" \;
   rm -rf "$work"
 }

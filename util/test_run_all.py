@@ -27,7 +27,8 @@ name=${{0##*/}} here=${{0%/*}}/.. arguments=$*
 while (($#)); do
   case $1 in
     --list) [[ $arguments != *"--threads x"* ]] || {{ echo "$name: x is no number" >&2 && exit 2; }}; exit ;;
-    --list-devices) cat "$here/devices" 2>/dev/null || {{ echo "$name: no usable GPU" >&2 && exit 3; }}; exit ;;
+    --list-devices) cat "$here/devices" 2>/dev/null || {{ echo "$name: no usable GPU" >&2 && exit 3; }}
+      exit ;;
     --json) json=$2 ;;
     --csv) csv=$2 ;;
   esac

@@ -28,10 +28,8 @@ std::string complaint(std::string_view text) {
 
 TEST(Text, TheWaysPeopleSaveATable) {
   for (const char* text :
-       {"1,-2\n30,4\n", "1,-2\r\n30,4\r\n", "1,-2\r30,4\r",
-        "\xef\xbb\xbf"
-        "1,-2\n30,4",
-        "1;-2\n30;4\n", "1\t-2\n30\t4\n", "  1   -2  \n\n \t\n30 4\n\n", "1, -2\n30 , 4,,\n,,\n",
+       {"1,-2\n30,4\n", "1,-2\r\n30,4\r\n", "1,-2\r30,4\r", "\ufeff1,-2\n30,4", "1;-2\n30;4\n",
+        "1\t-2\n30\t4\n", "  1   -2  \n\n \t\n30 4\n\n", "1, -2\n30 , 4,,\n,,\n",
         "My table, 2 rows\n\nkey,value\n1,-2\n30,4\n", "# note\n1,-2\n# note\n30,4\n",
         "\"key\",\"value\"\n\"1\",\"-2\"\n\"\",\"\"\n\" 30\",4\n", "+1,-2.0\n3e1,0x4\n",
         "1.000000e+00 -2.000000e+00\n3.000000e+01 4.00\n",

@@ -109,8 +109,10 @@ bool TextReader::next_line() {
     ++line_number_;
     line_ = next_line_;
     next_line_ = line_end_ = find_line_break(line_, end_);
-    if (next_line_ != end_ && *next_line_++ == '\r' && next_line_ != end_ && *next_line_ == '\n')
-      ++next_line_;
+    if (line_end_ != end_) {
+      const bool crlf = *line_end_ == '\r' && line_end_ + 1 != end_ && line_end_[1] == '\n';
+      next_line_ += crlf ? 2 : 1;
+    }
 
     cell_ = line_;
     while (cell_ != line_end_ && is(*cell_, blank)) ++cell_;

@@ -21,7 +21,8 @@ lint-text: $(DEPS)/lint.stamp
 # clang-tidy lags the toolkit, so .cu files are held to nvcc's and g++'s warnings instead (WERROR=1).
 $(TIDY): tidy/%: $(DEPS)/lint.stamp $(DEPS)/headers.stamp $(DEPS)/gtest.stamp
 	@echo "TIDY $*"
-	$(Q)$(LINT_BIN)/clang-tidy --quiet $* -- $(filter-out -W%,$(ALL_CXXFLAGS))
+	$(Q)$(LINT_BIN)/clang-tidy --quiet $* -- $(filter-out -W%,$(ALL_CXXFLAGS)) \
+	  -idirafter $(shell $(CXX) -print-file-name=include)
 
 format: $(DEPS)/lint.stamp
 	$(Q)$(LINT_BIN)/clang-format -i $(CODE)

@@ -16,8 +16,8 @@ std::vector<float> parse_counted(TextReader& text) {
   __uint128_t claimed = 1;
   for (int factor = 0; text.has_cell(); ++factor) {
     const auto size = text.next_number<double>();
-    if (factor == 2 || !(size >= 0 && size < 0x1p63) ||
-        size != static_cast<double>(static_cast<std::uint64_t>(size))) {
+    const bool in_range = size >= 0 && size < 0x1p63;  // NaN is not
+    if (factor == 2 || !in_range || size != static_cast<double>(static_cast<std::uint64_t>(size))) {
       text.fail(in_quotes(text.line()) +
                 " is not a count or \"rows columns\"; a file of only numbers is named .csv");
     }
