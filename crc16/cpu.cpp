@@ -154,29 +154,29 @@ void Engine::checksum_batch(Bytes bytes, std::span<const std::uint64_t> offsets,
   const auto position = [&](std::size_t i) { return offsets[i] - offsets[0] + i * detail::overhead_bytes; };
   const std::uint64_t total = position(results.size());
   threads = threads_for(total, threads);
+  const auto message = [&](std::size_t i) { return bytes.subspan(offsets[i], offsets[i + 1] - offsets[i]); };
+  const auto sum_run = [&, layout = core_->layout](std::size_t first, std::size_t end) {
+    const std::uint64_t initial = layout.initial();
+    for (std::size_t i = first; i < end; ++i) results[i] = layout.checksum(core_->update(initial, message(i)));
+  };
+  if (threads == 1) return sum_run(0, results.size());
 
   // Each task has the messages that start in one stretch. Only its last can be longer than the stretch,
   // and if so is left until all threads can share it.
-  const std::size_t tasks = threads == 1 ? 1 : 8 * threads;
+  const std::size_t tasks = std::size_t{8} * threads;
   const std::uint64_t stretch = ceil_div(total, tasks);
   const auto first_of = [&](std::size_t task) {
     const auto indices = std::views::iota(std::size_t{0}, results.size());
     return std::size_t(std::ranges::lower_bound(indices, task * stretch, {}, position) - indices.begin());
   };
-  const auto message = [&](std::size_t i) { return bytes.subspan(offsets[i], offsets[i + 1] - offsets[i]); };
   const std::uint64_t longest_alone = std::max<std::uint64_t>(stretch, 2 * worth_a_thread);
-  const Layout<std::uint64_t> layout = core_->layout;
-  const std::uint64_t initial = layout.initial();
   std::vector<std::optional<std::size_t>> left(tasks);
-#pragma omp parallel for num_threads(threads) schedule(dynamic) if (threads > 1)
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
   for (std::size_t task = 0; task < tasks; ++task) {
-    for (std::size_t i = first_of(task), end = first_of(task + 1); i < end; ++i) {
-      if (message(i).size() > longest_alone) {
-        left[task] = i;
-      } else {
-        results[i] = layout.checksum(core_->update(initial, message(i)));
-      }
-    }
+    const std::size_t first = first_of(task);
+    std::size_t end = first_of(task + 1);
+    if (first < end && message(end - 1).size() > longest_alone) left[task] = --end;
+    sum_run(first, end);
   }
   for (const std::optional<std::size_t>& i : left) {
     if (i) results[*i] = checksum(message(*i), threads);
@@ -191,9 +191,11 @@ void detail::require_one_more_offset(std::size_t offsets, std::size_t results) {
 
 void detail::require_ordered(std::span<const std::uint64_t> offsets, std::size_t bytes, int threads) {
   threads = threads_for(offsets.size_bytes(), threads);
-  bool in_order = true;
-#pragma omp parallel for num_threads(threads) reduction(& : in_order) if (threads > 1)
-  for (std::size_t i = 1; i < offsets.size(); ++i) in_order &= offsets[i - 1] <= offsets[i];
+  bool in_order = threads > 1 || std::ranges::is_sorted(offsets);
+  if (threads > 1) {
+#pragma omp parallel for num_threads(threads) reduction(& : in_order)
+    for (std::size_t i = 1; i < offsets.size(); ++i) in_order &= offsets[i - 1] <= offsets[i];
+  }
   if (!in_order) {
     throw std::invalid_argument("offset " + std::to_string(std::ranges::is_sorted_until(offsets) - offsets.begin()) +
                                 " of the batch is less than the one before it");

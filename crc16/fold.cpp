@@ -5,10 +5,6 @@
 
 #include <bit>
 
-#ifndef PF
-#define PF 2048
-#define PL 3
-#endif
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
@@ -183,7 +179,7 @@ class Folder {
 
   void fold_side_by_side(Vector& sum, Bytes& bytes) const {
     // The hardware's prefetchers stop at the end of each page.
-    constexpr std::size_t prefetch_distance = PF;
+    constexpr std::size_t prefetch_distance = 2048;
     constexpr std::size_t line = 64;
     Vector sums[ways];
     sums[0] = sum;
@@ -200,9 +196,9 @@ class Folder {
       bytes = bytes.subspan(stride);
     };
     bytes = bytes.subspan(stride - width);
-    while (PF && bytes.size() >= prefetch_distance + stride) {
+    while (bytes.size() >= prefetch_distance + stride) {
 #pragma GCC unroll 8
-      for (std::size_t at = 0; at < stride; at += line) __builtin_prefetch(&bytes[prefetch_distance + at], 0, PL);
+      for (std::size_t at = 0; at < stride; at += line) __builtin_prefetch(&bytes[prefetch_distance + at]);
       step();
     }
     while (bytes.size() >= stride) step();

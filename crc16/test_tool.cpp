@@ -111,6 +111,24 @@ TEST(CrcProgram, LongFilesAndPipesOnEachBackEnd) {
   EXPECT_TRUE(contains(scratch.run("crc16 sum --timing 262144").err, "on the CPU"));
 }
 
+TEST(CrcProgram, ManyFilesKeepTheirOrder) {
+  const Scratch scratch;
+  std::string sums;
+  std::string verdicts;
+  for (int i = 1000; i < 1600; ++i) {
+    const std::string name = std::to_string(i);
+    const std::string contents(i == 1300 ? 5'000'000 : i, 'x');
+    scratch.write(name, contents);
+    sums += list_line(xmodem, Bytewise(xmodem).checksum(bytes_of(contents)), name, false);
+    verdicts += name + (i == 1100 ? ": FAILED\n" : i == 1550 ? ": FAILED open or read\n" : ": OK\n");
+  }
+  expect_answer(scratch, "crc16 sum --threads 3 --text 1000 gone 1*", list_line(xmodem, bitwise(xmodem, bytes_of("1000")), "1000", false) + sums, exit_usage);
+  expect_answer(scratch, "echo old > late; { sleep 0.1; printf 123456789 > late; true; } | crc16 sum --threads 3 - late 1*",
+                "0000  -\n31c3  late\n" + sums);
+  scratch.write("list", sums);
+  expect_answer(scratch, "echo >> 1100; rm 1550; crc16 sum --threads 3 --check list", verdicts, exit_wrong);
+}
+
 TEST(CrcProgram, AnUnreadableFileDoesNotStopTheRest) {
   const Scratch scratch;
   scratch.write("a", "123456789");

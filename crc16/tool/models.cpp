@@ -1,6 +1,7 @@
 // `crc16 models` and `crc16 identify`.
 #include <algorithm>
 
+#include "common/host.hpp"
 #include "crc16/crc.hpp"
 #include "crc16/tool/commands.hpp"
 #include "util/input.hpp"
@@ -11,6 +12,7 @@ namespace laurentia::crc {
 namespace {
 
 constexpr std::size_t longest_codeword = std::size_t{64} << 20;
+constexpr std::size_t worth_threads = 1 << 20;
 
 std::string row_of(const NamedModel& entry) {
   const CrcModel& model = entry.model;
@@ -50,7 +52,7 @@ struct Candidate {
       big = little = false;
       return;
     }
-    const std::uint64_t crc = Engine(entry->model).checksum(codeword.first(codeword.size() - crc_bytes()));
+    const std::uint64_t crc = Engine(entry->model).checksum(codeword.first(codeword.size() - crc_bytes()), 1);
     const Bytes stored = codeword.last(crc_bytes());
     for (std::size_t i = 0; i < stored.size(); ++i) {
       const auto byte = static_cast<std::byte>(crc >> 8 * i);
@@ -81,7 +83,10 @@ int identify(const std::vector<Source>& codewords) {
   for (const Source& source : codewords) {
     const std::string codeword = read_codeword(source);
     if (codeword.empty()) throw InputError("the codeword " + in_quotes(source.argument) + " is empty");
-    for (Candidate& candidate : candidates) candidate.narrow(bytes_of(codeword));
+    FirstError error;
+#pragma omp parallel for schedule(dynamic) if (codeword.size() > worth_threads)
+    for (Candidate& candidate : candidates) error.guard([&] { candidate.narrow(bytes_of(codeword)); });
+    error.rethrow();
     std::erase_if(candidates, [](const Candidate& candidate) { return !candidate.big && !candidate.little; });
   }
 

@@ -1,10 +1,13 @@
 #include "crc16/tool/summer.hpp"
 
 #include <fcntl.h>
-#include <omp.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <system_error>
+#include <thread>
 #include <vector>
 
 #include "common/host.hpp"
@@ -26,19 +29,37 @@ int threads_for(std::uint64_t bytes) {
   return static_cast<int>(std::min<std::uint64_t>({bytes / worth_a_thread, most_threads, std::size_t(thread_count())}));
 }
 
+// Calls work(index, buffer) for each index, in nearly ascending order; each thread has its own buffer.
+// OpenMP's threads spin when they wait, which on a busy machine costs more than a short file does.
+template <class Work>
+void share_out(std::size_t count, int threads, Work work) {
+  std::atomic<std::size_t> next = 0;
+  FirstError error;
+  const auto take_turns = [&] {
+    error.guard([&] {
+      HostBuffer<std::byte> buffer(read_bytes);
+      for (std::size_t index = next++; index < count; index = next++) work(index, std::span(buffer));
+    });
+    next = count;
+  };
+  std::vector<std::jthread> helpers;
+  try {
+    for (int i = 1; i < threads && next < count; ++i) helpers.emplace_back(take_turns);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that did start do the work
+  }
+  take_turns();
+  helpers.clear();
+  error.rethrow();
+}
+
 // Fills `into` from `offset` on all threads. Returns the bytes up to the end of the file.
 std::size_t read_in_parallel(const InputFile& file, std::uint64_t offset, std::span<std::byte> into) {
-  std::size_t end = into.size();
-  FirstError error;
-#pragma omp parallel for num_threads(threads_for(into.size())) reduction(min : end)
-  for (std::size_t at = 0; at < into.size(); at += read_bytes) {
-    error.guard([&] {
-      const std::size_t got = file.read_at(offset + at, into.subspan(at, read_bytes));
-      if (got < read_bytes) end = std::min(end, at + got);
-    });
-  }
-  error.rethrow();
-  return end;
+  std::vector<std::size_t> got(into.size() / read_bytes);
+  share_out(got.size(), threads_for(into.size()), [&](std::size_t i, std::span<std::byte>) {
+    got[i] = file.read_at(offset + i * read_bytes, into.subspan(i * read_bytes, read_bytes));
+  });
+  const auto cut = std::ranges::find_if(got, [](std::size_t size) { return size < read_bytes; });
+  return cut == got.end() ? into.size() : (cut - got.begin()) * read_bytes + *cut;
 }
 
 // read_at() leaves the position alone, and whoever shares standard input expects it to move.
@@ -73,39 +94,63 @@ std::uint64_t Summer::of_file(const std::string& path, Answers& answers) {
   return gpu ? on_gpu(file, progress) : on_cpu(file, progress);
 }
 
+std::vector<std::optional<std::uint64_t>> Summer::of_short_files(std::span<const std::string> paths) {
+  constexpr int files_worth_a_thread = 16;
+  constexpr off_t longest_short_file = 8 * MiB;
+  std::vector<std::optional<std::uint64_t>> sums(paths.size());
+  const int threads = std::min(static_cast<int>(paths.size()) / files_worth_a_thread, thread_count());
+  if (threads < 2 || use_gpu(0)) return sums;
+
+  std::vector<char> is_pipe(paths.size());
+  share_out(paths.size(), threads, [&](std::size_t i, std::span<std::byte> buffer) {
+    struct stat status{};
+    if (paths[i] != "-" && (stat(paths[i].c_str(), &status) != 0 || S_ISDIR(status.st_mode))) return;
+    is_pipe[i] = S_ISREG(status.st_mode) ? 0 : 1;
+    if (is_pipe[i] != 0 || status.st_size > longest_short_file) return;
+    FirstError().guard([&] {
+      InputFile file(paths[i]);
+      sums[i] = to_the_end(file, {cpu_.empty(), 0}, buffer, nullptr).crc;
+    });
+  });
+  // Whoever writes to a pipe may still be writing the files that are named after it.
+  sums.resize(std::ranges::find(is_pipe, 1) - is_pipe.begin());
+  sums.resize(paths.size());
+  return sums;
+}
+
 // Threads take pieces in turn, so that a disk sees nearly sequential reads. The file's size is only a
 // hint: the first short piece ends the run.
 Summer::Summed Summer::on_all_threads(const InputFile& file, int threads, Progress& progress) const {
   constexpr std::uint64_t most_pieces = 4096;
   constexpr std::uint64_t most_reads = 16;
-  const std::uint64_t size = *file.size();
+  const std::thread::id caller = std::this_thread::get_id();
+  const std::uint64_t size = file.size().value_or(0);
   const std::uint64_t piece_bytes =
       std::clamp<std::uint64_t>(size / threads / 8 / read_bytes, 1, most_reads) * read_bytes;
   Summed done{cpu_.empty(), 0};
   while (done.size < size) {
     std::vector<Summed> pieces(std::min(ceil_div(size - done.size, piece_bytes), most_pieces), {cpu_.empty(), 0});
-    FirstError error;
-#pragma omp parallel num_threads(threads)
-    {
-      HostBuffer<std::byte> buffer;
-#pragma omp for schedule(dynamic)
-      for (std::size_t i = 0; i < pieces.size(); ++i) {
-        error.guard([&] {
-          if (buffer.empty()) buffer = HostBuffer<std::byte>(read_bytes);
-          const std::uint64_t offset = done.size + i * piece_bytes;
-          for (std::size_t got = read_bytes; got == read_bytes && pieces[i].size < piece_bytes;) {
-            got = file.read_at(offset + pieces[i].size, buffer);
-            pieces[i] = {cpu_.extend(pieces[i].crc, Bytes(buffer).first(got), 1), pieces[i].size + got};
-          }
-          if (omp_get_thread_num() == 0) progress.update(static_cast<double>(offset));
-        });
+    share_out(pieces.size(), threads, [&](std::size_t i, std::span<std::byte> buffer) {
+      const std::uint64_t offset = done.size + i * piece_bytes;
+      for (std::size_t got = read_bytes; got == read_bytes && pieces[i].size < piece_bytes;) {
+        got = file.read_at(offset + pieces[i].size, buffer);
+        pieces[i] = {cpu_.extend(pieces[i].crc, buffer.first(got), 1), pieces[i].size + got};
       }
-    }
-    error.rethrow();
+      if (std::this_thread::get_id() == caller) progress.update(static_cast<double>(offset));
+    });
     for (const Summed& piece : pieces) {
       done = {cpu_.combine(done.crc, piece.crc, piece.size), done.size + piece.size};
       if (piece.size < piece_bytes) return done;
     }
+  }
+  return done;
+}
+
+Summer::Summed Summer::to_the_end(InputFile& file, Summed done, std::span<std::byte> buffer, Progress* progress) const {
+  for (std::size_t got = read_bytes; got == read_bytes;) {
+    got = file.read(buffer);
+    done = {cpu_.extend(done.crc, buffer.first(got), 1), done.size + got};
+    if (progress) progress->update(static_cast<double>(done.size));
   }
   return done;
 }
@@ -117,12 +162,7 @@ std::uint64_t Summer::on_cpu(InputFile& file, Progress& progress) {
     skip(file, done.size);
   }
   if (buffer_.empty()) buffer_ = HostBuffer<std::byte>(read_bytes);
-  for (std::size_t got = read_bytes; got == read_bytes;) {
-    got = file.read(buffer_);
-    done = {cpu_.extend(done.crc, Bytes(buffer_).first(got), 1), done.size + got};
-    progress.update(static_cast<double>(done.size));
-  }
-  return done.crc;
+  return to_the_end(file, done, buffer_, &progress).crc;
 }
 
 std::uint64_t Summer::on_gpu(InputFile& file, Progress& progress) {
