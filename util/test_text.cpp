@@ -56,6 +56,14 @@ TEST(Text, ErrorsNameTheLineAndTheCause) {
   EXPECT_TRUE(contains(complaint<std::uint32_t>("-1"), "out of range"));
 }
 
+TEST(Text, ADamagedRowIsNeverDroppedAsAHeaderOrAComment) {
+  for (const char* text : {"n/a\n2\n", "NULL,1\n2,3\n", "\"NA\"\n2\n", "#DIV/0!\n2\n", "abc,1\n2,3\n"}) {
+    EXPECT_TRUE(contains(complaint(text), "f:1: ")) << text;
+  }
+  EXPECT_TRUE(contains(complaint("1\n#N/A\n3\n"), "f:2: \"#N/A\""));
+  EXPECT_EQ(numbers("Keys of run 7, 2027\n#name,value\n1\n").size(), 1);
+}
+
 TEST(Text, AnIntegerIsNeverRoundedOrGuessed) {
   for (const char* text : {"1.5", "1.000", "1.23457E+11", "1e-1", "0x-1", "\"1,000\"", "+-1", "1e"}) {
     EXPECT_TRUE(contains(complaint(text), "not a whole number")) << text;

@@ -1,6 +1,7 @@
 #include "util/text.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -73,6 +74,23 @@ std::errc parse_integer(std::string_view text, Integer& value) {
   return parse_all(*plain, value);
 }
 
+// What spreadsheets and statistics packages write in place of a value. It is neither a comment nor a header.
+bool starts_with_missing_value(std::string_view cells) {
+  constexpr std::array marks{"#div/0!", "#n/a", "#name?", "#null!", "#num!", "#ref!", "#value!",
+                             "n/a",     "na",   "null",   "none",   "-",     "?"};
+  cells.remove_prefix(cells.starts_with('"') ? 1 : 0);
+  std::string first(cells.substr(0, cells.find_first_of(",;\t\"")));
+  std::ranges::transform(first, first.begin(), [](unsigned char c) { return std::tolower(c); });
+  return std::ranges::find(marks, first) != marks.end();
+}
+
+// As in "abc,5", which may be a row whose first cell is damaged.
+bool ends_in_number_cell(std::string_view cells) {
+  const std::size_t gap = cells.find_last_of(",;\t");
+  double ignored = 0;
+  return gap != std::string_view::npos && parse_all(cells.substr(gap + 1), ignored) == std::errc{};
+}
+
 template <class Real>
 std::errc parse_real(std::string_view text, Real& value) {
   const std::errc error = parse_all(text, value);
@@ -142,12 +160,16 @@ bool TextReader::next_row() {
   std::size_t heading = 0;
   std::string_view heading_text;
   while (next_line()) {
-    if (!has_cell() || *cell_ == '#') continue;
+    const std::string_view cells(cell_, cells_end_);
+    if (cells.empty() || (*cell_ == '#' && !starts_with_missing_value(cells))) continue;
     if (*cell_ == '"' &&
         std::all_of(cell_, cells_end_, [](char c) { return c == '"' || is(c, blank | separator); })) {
       continue;
     }
-    if (in_data_ || starts_like_number()) return in_data_ = true;
+    if (in_data_ || starts_like_number() || starts_with_missing_value(cells)) return in_data_ = true;
+    if (ends_in_number_cell(cells)) {
+      fail(in_quotes(cells) + " could be a title or a damaged row: correct it, or put # before a title");
+    }
     if (heading == 0) {
       heading = line_number_;
       heading_text = line();
