@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::size_t Ki = 1 << 10;
 constexpr std::size_t Mi = 1 << 20;
-constexpr std::size_t most_batch = std::size_t{1} << 30;
 
 bool is_query(Operation operation) { return operation < Operation::build; }
 
@@ -101,8 +100,6 @@ std::vector<Named> sweep_preset() {
   return cases;
 }
 
-}  // namespace
-
 Case workload_case(const std::string& name, const Workload& workload) {
   require_sensible(workload);
   CaseInfo info{
@@ -119,6 +116,16 @@ Case workload_case(const std::string& name, const Workload& workload) {
   info.parameters["hit_rate"] = workload.hit_rate;
   info.parameters["order"] = workload.sorted ? "sorted" : "random";
   return wide ? query_case<std::uint64_t>(info, workload) : query_case<std::uint32_t>(info, workload);
+}
+
+}  // namespace
+
+Case users_case(Workload workload) {
+  workload.with_baseline = workload.batch <= 64 * Mi;
+  std::string name =
+      operation_names[static_cast<int>(workload.operation)] + ("-" + short_size(workload.keys));
+  if (workload.operation != Operation::build) name += "-by-" + short_size(workload.batch);
+  return workload_case(name, workload);
 }
 
 std::vector<Case> preset_cases(const Settings& settings) {

@@ -13,6 +13,8 @@ inline constexpr std::array operation_names{"find", "count", "scan", "build", "i
 enum class Distribution { uniform, clustered, dense };
 inline constexpr std::array distribution_names{"uniform", "clustered", "dense"};
 
+inline constexpr std::size_t most_batch = std::size_t{1} << 30;
+
 struct Workload {
   Operation operation = Operation::find;
   std::size_t keys = 1 << 20;
@@ -28,7 +30,7 @@ struct Workload {
 };
 
 // An InputError if the workload makes no sense.
-Case workload_case(const std::string& name, const Workload& workload);
+Case users_case(Workload workload);
 
 std::vector<Case> preset_cases(const Settings& settings);
 
