@@ -49,8 +49,12 @@ TEST(Catalogue, SharedNamesAreExplained) {
 
 TEST(Catalogue, OnlyThePolynomialsTopBitMayExceedTheWidth) {
   EXPECT_EQ(validated({16, 0x11021}), (CrcModel{16, 0x1021}));
-  for (const CrcModel& model : std::vector<CrcModel>{
-           {16, 0x21021}, {16, 0x31021}, {16, 0x1021, 0x10000}, {3, 3, 0, false, false, 8}, {0, 0}, {65, 1}}) {
+  for (const CrcModel& model : std::vector<CrcModel>{{16, 0x21021},
+                                                     {16, 0x31021},
+                                                     {16, 0x1021, 0x10000},
+                                                     {3, 3, 0, false, false, 8},
+                                                     {0, 0},
+                                                     {65, 1}}) {
     EXPECT_THROW(validated(model), std::invalid_argument) << model.poly;
   }
 }
@@ -64,9 +68,9 @@ TEST(Catalogue, AgreesWithThePublishedOne) {
     const auto number = [&](const std::string& key) { return std::stoull(field(key), nullptr, 0); };
     if (number("width=") > 64) continue;
     const NamedModel& entry = find_model(field("name="));
-    EXPECT_EQ(entry.model,
-              (CrcModel{static_cast<int>(number("width=")), number("poly="), number("init="),
-                        field("refin=").starts_with("true"), field("refout=").starts_with("true"), number("xorout=")}))
+    EXPECT_EQ(entry.model, (CrcModel{static_cast<int>(number("width=")), number("poly="), number("init="),
+                                     field("refin=").starts_with("true"),
+                                     field("refout=").starts_with("true"), number("xorout=")}))
         << line;
     EXPECT_EQ(entry.check, number("check=")) << line;
     ++seen;

@@ -21,6 +21,7 @@ namespace {
 constexpr std::size_t word_bytes = 8;
 constexpr std::size_t strands = 4;
 constexpr std::size_t line_bytes = 64;
+constexpr std::size_t likely_in_cache = 2 << 20;
 constexpr std::size_t worth_aligning = 4096;
 constexpr std::size_t worth_a_thread = 1 << 20;
 
@@ -143,11 +144,12 @@ std::uint64_t Engine::extend(std::uint64_t crc, Bytes more, int threads) const {
 std::uint64_t Engine::combine(std::uint64_t first, std::uint64_t second, std::uint64_t second_size) const {
   // `second` started from the initial register, and should have started from the end of `first`.
   const Layout<std::uint64_t>& layout = core_->layout;
-  return layout.checksum(layout.state(second) ^ core_->advance(layout.state(first) ^ layout.initial(), second_size));
+  return layout.checksum(layout.state(second) ^
+                         core_->advance(layout.state(first) ^ layout.initial(), second_size));
 }
 
-void Engine::checksum_batch(Bytes bytes, std::span<const std::uint64_t> offsets, std::span<std::uint64_t> results,
-                            int threads) const {
+void Engine::checksum_batch(Bytes bytes, std::span<const std::uint64_t> offsets,
+                            std::span<std::uint64_t> results, int threads) const {
   detail::require_one_more_offset(offsets.size(), results.size());
   if (results.empty()) return;
   detail::require_ordered(offsets, bytes.size(), threads);
@@ -155,9 +157,16 @@ void Engine::checksum_batch(Bytes bytes, std::span<const std::uint64_t> offsets,
   const std::uint64_t total = position(results.size());
   threads = threads_for(total, threads);
   const auto message = [&](std::size_t i) { return bytes.subspan(offsets[i], offsets[i + 1] - offsets[i]); };
+  // Uneven lengths defeat the branch predictor, and with it the loads that would run ahead.
+  const std::size_t look_ahead = total > likely_in_cache ? 2048 : 0;
   const auto sum_run = [&, layout = core_->layout](std::size_t first, std::size_t end) {
     const std::uint64_t initial = layout.initial();
-    for (std::size_t i = first; i < end; ++i) results[i] = layout.checksum(core_->update(initial, message(i)));
+    for (std::size_t i = first, fetched = offsets[first]; i < end; ++i) {
+      const std::size_t horizon = std::min<std::size_t>(offsets[i] + look_ahead, bytes.size());
+      for (fetched = std::max<std::size_t>(fetched, offsets[i]); fetched < horizon; fetched += line_bytes)
+        __builtin_prefetch(&bytes[fetched]);
+      results[i] = layout.checksum(core_->update(initial, message(i)));
+    }
   };
   if (threads == 1) return sum_run(0, results.size());
 
@@ -197,12 +206,13 @@ void detail::require_ordered(std::span<const std::uint64_t> offsets, std::size_t
     for (std::size_t i = 1; i < offsets.size(); ++i) in_order &= offsets[i - 1] <= offsets[i];
   }
   if (!in_order) {
-    throw std::invalid_argument("offset " + std::to_string(std::ranges::is_sorted_until(offsets) - offsets.begin()) +
+    throw std::invalid_argument("offset " +
+                                std::to_string(std::ranges::is_sorted_until(offsets) - offsets.begin()) +
                                 " of the batch is less than the one before it");
   }
   if (offsets.back() <= bytes) return;
-  throw std::invalid_argument("the batch ends at offset " + std::to_string(offsets.back()) + ", but has only " +
-                              std::to_string(bytes) + " bytes");
+  throw std::invalid_argument("the batch ends at offset " + std::to_string(offsets.back()) +
+                              ", but has only " + std::to_string(bytes) + " bytes");
 }
 
 }  // namespace laurentia::crc

@@ -19,13 +19,15 @@ FoldKeys::FoldKeys(const gf2::Modulus& modulus) {
   for (std::size_t k = 0; k < normal.ladder.size(); ++k) {
     const std::uint64_t power = modulus.times_x(short_power);
     normal.ladder[k] = {power, modulus.multiply(power, next_half)};
-    reflected.ladder[k] = {gf2::reflect(modulus.multiply(short_power, next_half), 64), gf2::reflect(short_power, 64)};
+    reflected.ladder[k] = {gf2::reflect(modulus.multiply(short_power, next_half), 64),
+                           gf2::reflect(short_power, 64)};
     short_power = modulus.multiply(short_power, power);
   }
 
   std::uint64_t quotient = 0;
   std::uint64_t remainder = modulus.poly;
-  for (int bit = 0; bit < 64; ++bit, remainder = modulus.times_x(remainder)) quotient = quotient << 1 | remainder >> 63;
+  for (int bit = 0; bit < 64; ++bit, remainder = modulus.times_x(remainder))
+    quotient = quotient << 1 | remainder >> 63;
   normal.barrett = {quotient, modulus.poly};
   reflected.barrett = {gf2::reflect(quotient, 64) << 1 | 1, gf2::reflect(modulus.poly, 64) << 1};
 }
@@ -49,14 +51,17 @@ struct Vector128 {
   static constexpr int accumulators = 8;
   static constexpr bool turn_reflects = false;
 
-  CLMUL128 static __m128i reversal() { return _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15); }
+  CLMUL128 static __m128i reversal() {
+    return _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  }
   CLMUL128 static __m128i pair(const KeyPair& key) { return _mm_set_epi64x(key[1], key[0]); }
   CLMUL128 void load(const void* from) { bits = _mm_loadu_si128(static_cast<const __m128i*>(from)); }
   CLMUL128 void repeat(const KeyPair& key) { bits = pair(key); }
   CLMUL128 void add(std::uint64_t word) { bits ^= _mm_cvtsi64_si128(static_cast<long long>(word)); }
   CLMUL128 void turn() { bits = _mm_shuffle_epi8(bits, reversal()); }
   CLMUL128 void fold(const Vector128& key, const Vector128& next) {
-    bits = _mm_clmulepi64_si128(bits, key.bits, 0x00) ^ next.bits ^ _mm_clmulepi64_si128(bits, key.bits, 0x11);
+    bits =
+        _mm_clmulepi64_si128(bits, key.bits, 0x00) ^ next.bits ^ _mm_clmulepi64_si128(bits, key.bits, 0x11);
   }
 
   // Appends the last `count` bytes of `end`, and moves the `count` that no longer fit to `overflow`.
@@ -69,13 +74,15 @@ struct Vector128 {
   // The register after these 16 bytes: one more fold, by 8 bytes, and then Barrett's reduction.
   CLMUL128 std::uint64_t reduce_normal(const FoldKeys& keys) const {
     const __m128i barrett = pair(keys.normal.barrett);
-    const __m128i wide = _mm_clmulepi64_si128(bits, pair(keys.normal.ladder[0]), 0x01) ^ _mm_slli_si128(bits, 8);
+    const __m128i wide =
+        _mm_clmulepi64_si128(bits, pair(keys.normal.ladder[0]), 0x01) ^ _mm_slli_si128(bits, 8);
     const __m128i quotient = _mm_clmulepi64_si128(wide, barrett, 0x01) ^ wide;
     return __builtin_bswap64((_mm_clmulepi64_si128(quotient, barrett, 0x11) ^ wide)[0]);
   }
   CLMUL128 std::uint64_t reduce_reflected(const FoldKeys& keys) const {
     const __m128i barrett = pair(keys.reflected.barrett);
-    const __m128i wide = _mm_clmulepi64_si128(bits, pair(keys.reflected.ladder[0]), 0x10) ^ _mm_srli_si128(bits, 8);
+    const __m128i wide =
+        _mm_clmulepi64_si128(bits, pair(keys.reflected.ladder[0]), 0x10) ^ _mm_srli_si128(bits, 8);
     const __m128i quotient = _mm_clmulepi64_si128(wide, barrett, 0x00);
     // The key has no room for the polynomial's constant term.
     const std::uint64_t times_one = quotient[0] * (keys.normal.barrett[1] & 1);
@@ -115,7 +122,9 @@ struct Vector512 {
   CLMUL512 void load(const void* from) { bits = _mm512_loadu_si512(from); }
   CLMUL512 void repeat(const KeyPair& key) { bits = _mm512_set4_epi64(key[1], key[0], key[1], key[0]); }
   CLMUL512 void add(std::uint64_t word) { bits ^= _mm512_maskz_set1_epi64(1, word); }
-  CLMUL512 void turn() { bits = _mm512_gf2p8affine_epi64_epi8(bits, _mm512_set1_epi64(0x8040201008040201), 0); }
+  CLMUL512 void turn() {
+    bits = _mm512_gf2p8affine_epi64_epi8(bits, _mm512_set1_epi64(0x8040201008040201), 0);
+  }
   CLMUL512 void fold(const Vector512& key, const Vector512& next) {
     bits = _mm512_ternarylogic_epi64(_mm512_clmulepi64_epi128(bits, key.bits, 0x00),
                                      _mm512_clmulepi64_epi128(bits, key.bits, 0x11), next.bits, 0x96);
@@ -281,7 +290,8 @@ detail::Fold detail::fold_for(CpuPath, bool) { return nullptr; }
 #endif
 
 std::span<const CpuPath> cpu_paths() {
-  static constexpr CpuPath paths[] = {CpuPath::tables, CpuPath::clmul128, CpuPath::clmul256, CpuPath::clmul512};
+  static constexpr CpuPath paths[] = {CpuPath::tables, CpuPath::clmul128, CpuPath::clmul256,
+                                      CpuPath::clmul512};
   return {paths, count_paths()};
 }
 

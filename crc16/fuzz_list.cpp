@@ -28,7 +28,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     return 0;
   }
   for (const ListEntry& entry : entries) {
-    const std::string line = laurentia::crc::list_line(entry.model, entry.crc, entry.name, entry.model != xmodem);
+    const std::string line =
+        laurentia::crc::list_line(entry.model, entry.crc, entry.name, entry.model != xmodem);
     if (entries_of(line) != std::vector{entry}) std::abort();
   }
   return 0;

@@ -48,7 +48,8 @@ class GpuEngine::Tables {
   template <class Job>
   void launch(const Job& job, cudaStream_t stream) const {
     require_own_device();
-    is_wide() ? detail::launch(as<std::uint64_t>(), job, stream) : detail::launch(as<std::uint32_t>(), job, stream);
+    is_wide() ? detail::launch(as<std::uint64_t>(), job, stream)
+              : detail::launch(as<std::uint32_t>(), job, stream);
   }
 
   void require_own_device() const {
@@ -92,7 +93,9 @@ struct GpuEngine::Scratch {
 };
 
 GpuEngine::GpuEngine(const CrcModel& model)
-    : cpu_(model), tables_(std::make_shared<const Tables>(cpu_.model())), scratch_(std::make_unique<Scratch>()) {}
+    : cpu_(model),
+      tables_(std::make_shared<const Tables>(cpu_.model())),
+      scratch_(std::make_unique<Scratch>()) {}
 GpuEngine::GpuEngine(GpuEngine&&) noexcept = default;
 GpuEngine& GpuEngine::operator=(GpuEngine&&) noexcept = default;
 GpuEngine::~GpuEngine() = default;
@@ -140,8 +143,8 @@ std::uint64_t GpuEngine::extend(std::uint64_t crc, Bytes more, cudaStream_t stre
   return cpu_.combine(crc, of_more, more.size());
 }
 
-void GpuEngine::checksum_batch(Bytes bytes, std::span<const std::uint64_t> offsets, std::span<std::uint64_t> results,
-                               cudaStream_t stream) const {
+void GpuEngine::checksum_batch(Bytes bytes, std::span<const std::uint64_t> offsets,
+                               std::span<std::uint64_t> results, cudaStream_t stream) const {
   detail::require_one_more_offset(offsets.size(), results.size());
   tables_->require_own_device();
   synchronize(stream);

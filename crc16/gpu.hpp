@@ -32,8 +32,8 @@ class GpuEngine {
 
   // As Engine::checksum_batch, except that the host cannot check the offsets: bad ones give wrong
   // results, though no access outside the three arrays.
-  void checksum_batch_async(Bytes bytes, std::span<const std::uint64_t> offsets, std::span<std::uint64_t> results,
-                            cudaStream_t stream) const;
+  void checksum_batch_async(Bytes bytes, std::span<const std::uint64_t> offsets,
+                            std::span<std::uint64_t> results, cudaStream_t stream) const;
 
   // These take host or device memory, read it after the work queued on `stream`, and wait for the answer.
   std::uint64_t checksum(Bytes message, cudaStream_t stream = nullptr) const {

@@ -78,7 +78,8 @@ struct alignas(16) ProductTable {
     for (Word& entry : entries[0]) entry = 0;
     for (unsigned value = 1; value < 256; ++value) {
       for (unsigned byte = 0; byte < sizeof(Word); ++byte) {
-        entries[value][byte] = entries[value & (value - 1)][byte] ^ of_bit[8 * byte + std::countr_zero(value)];
+        entries[value][byte] =
+            entries[value & (value - 1)][byte] ^ of_bit[8 * byte + std::countr_zero(value)];
       }
     }
   }

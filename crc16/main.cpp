@@ -19,7 +19,9 @@ void add_model_options(CLI::App& command, crc::ModelOptions& model) {
   command.add_option("--poly", model.poly, "Such as 0x1021; the top bit may be included")
       ->type_name("HEX")
       ->group(group);
-  command.add_option("--init", model.init, "The register at the start, unreflected")->type_name("HEX")->group(group);
+  command.add_option("--init", model.init, "The register at the start, unreflected")
+      ->type_name("HEX")
+      ->group(group);
   flag("--refin,!--no-refin", model.refin, "Each byte enters lowest bit first");
   flag("--refout,!--no-refout", model.refout, "Reflect the register at the end");
   command.add_option("--xorout", model.xorout, "XORed with the result")->type_name("HEX")->group(group);
@@ -68,8 +70,10 @@ void add_sum_options(CLI::App& command, Sources& sources, crc::SumOptions& optio
   sources.add(Source::Kind::file, "files", "Files; - or none is standard input")->type_name("FILE");
   auto* hex = sources.add(Source::Kind::hex, "--hex", "Bytes in hex; spaces, 0x and commas are fine");
   auto* text = sources.add(Source::Kind::text, "--text", "These characters, with no newline");
-  auto* tag = command.add_flag("--tag", options.tagged, "Print \"MODEL (name) = crc\", which --check needs no --model for");
-  auto* check = command.add_flag("-c,--check", options.check, "The files are lists of checksums: verify them");
+  auto* tag = command.add_flag("--tag", options.tagged,
+                               "Print \"MODEL (name) = crc\", which --check needs no --model for");
+  auto* check =
+      command.add_flag("-c,--check", options.check, "The files are lists of checksums: verify them");
   check->excludes(hex, text, tag);
   command.add_flag("--quiet", options.quiet, "Print only the failures")->needs(check);
   command.add_flag("--status", options.status_only, "Print no verdicts; the exit status tells")->needs(check);
@@ -99,12 +103,14 @@ struct OwnCase {
   }
 
   Benchmark benchmark(const Settings& settings) const {
-    if (!input && !bytes && lengths.empty() && model == crc::ModelOptions{}) return {"crc16", crc::preset_cases};
+    if (!input && !bytes && lengths.empty() && model == crc::ModelOptions{})
+      return {"crc16", crc::preset_cases};
     const CrcModel chosen = crc::choose_model(model);
     const std::uint64_t size = bytes.value_or(64 << 20);
-    const Case own = input             ? crc::file_case(chosen, *input)
-                     : lengths.empty() ? crc::message_case(chosen, size, settings.seed)
-                                       : crc::batch_case(chosen, size, lengths.front(), lengths.back(), settings.seed);
+    const Case own = input ? crc::file_case(chosen, *input)
+                     : lengths.empty()
+                         ? crc::message_case(chosen, size, settings.seed)
+                         : crc::batch_case(chosen, size, lengths.front(), lengths.back(), settings.seed);
     return {"crc16", [own](const Settings&) { return std::vector{own}; }, true,
             input ? std::vector{*input} : std::vector<std::string>{}};
   }
@@ -113,7 +119,8 @@ struct OwnCase {
 }  // namespace
 
 int main(int argc, char** argv) {
-  Program program("crc16", "Computes any CRC of up to 64 bits. With no subcommand, times the ways of doing so.",
+  Program program("crc16",
+                  "Computes any CRC of up to 64 bits. With no subcommand, times the ways of doing so.",
                   "  crc16 --preset full\n"
                   "  crc16 --input disk.img --model crc32\n"
                   "  crc16 --n 256MiB --batch 64,1518 --model crc32c\n"

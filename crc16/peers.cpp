@@ -27,9 +27,11 @@ namespace {
 }
 
 // Null if the library or the function is missing.
-#define FIND(library, function) reinterpret_cast<decltype(&(function))>((library) ? dlsym(library, #function) : nullptr)
+#define FIND(library, function) \
+  reinterpret_cast<decltype(&(function))>((library) ? dlsym(library, #function) : nullptr)
 
-Variant<Workload> missing(const std::string& name, Backend backend, const std::string& why, const char* package) {
+Variant<Workload> missing(const std::string& name, Backend backend, const std::string& why,
+                          const char* package) {
   return {name, Role::peer, backend, {}, why + ": conda install -c conda-forge " + package + ", then make"};
 }
 
@@ -61,8 +63,9 @@ void with_nvcomp(const Nvcomp& nvcomp, Workload& work, Run& run) {
     host_sizes[i] = work.message(i).size();
   }
   const CrcModel& model = work.model;
-  nvcompBatchedCRC32Opts_t options{{static_cast<std::uint32_t>(model.poly), static_cast<std::uint32_t>(model.init),
-                                    model.refin, model.refout, static_cast<std::uint32_t>(model.xorout)}};
+  nvcompBatchedCRC32Opts_t options{{static_cast<std::uint32_t>(model.poly),
+                                    static_cast<std::uint32_t>(model.init), model.refin, model.refout,
+                                    static_cast<std::uint32_t>(model.xorout)}};
   const std::size_t longest = std::max<std::size_t>(1, std::ranges::max(host_sizes));
   check_nvcomp(nvcomp.configure(nullptr, count, &options.kernel_conf, longest, run.stream()));
 
@@ -72,8 +75,8 @@ void with_nvcomp(const Nvcomp& nvcomp, Workload& work, Run& run) {
   sizes.upload(host_sizes, run.stream());
 
   run.kernel([&] {
-    check_nvcomp(nvcomp.checksum(starts.data(), sizes.data(), count, output.data(), options, nvcompCRC32OnlySegment,
-                                 nullptr, run.stream()));
+    check_nvcomp(nvcomp.checksum(starts.data(), sizes.data(), count, output.data(), options,
+                                 nvcompCRC32OnlySegment, nullptr, run.stream()));
   });
 
   run.enter(Stage::copy_out);

@@ -42,7 +42,8 @@ Bytewise::Bytewise(const CrcModel& model) : model_(model) {
 std::uint64_t Bytewise::checksum(Bytes message) const {
   if (model_.refin) {
     std::uint64_t reg = mirrored(model_.init, model_.width);
-    for (const std::byte byte : message) reg = reg >> 8 ^ table_[(reg ^ std::to_integer<unsigned>(byte)) & 0xff];
+    for (const std::byte byte : message)
+      reg = reg >> 8 ^ table_[(reg ^ std::to_integer<unsigned>(byte)) & 0xff];
     return finished(model_, mirrored(reg, model_.width));
   }
   std::uint64_t reg = model_.init << (64 - model_.width);

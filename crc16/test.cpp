@@ -13,7 +13,8 @@ using testing::contains;
 class Fenced {
  public:
   explicit Fenced(std::size_t size) : size_(round_up(size, page_)) {
-    void* start = mmap(nullptr, size_ + 2 * page_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* start =
+        mmap(nullptr, size_ + 2 * page_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc();
     data_ = static_cast<std::byte*>(start) + page_;
     if (mprotect(data_, size_, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
@@ -39,7 +40,8 @@ void expect_everywhere(const CrcModel& model, Bytes message, std::uint64_t crc) 
 }
 
 TEST(Crc, CheckValueOfEveryModel) {
-  for (const NamedModel& entry : catalogue()) expect_everywhere(entry.model, bytes_of("123456789"), entry.check);
+  for (const NamedModel& entry : catalogue())
+    expect_everywhere(entry.model, bytes_of("123456789"), entry.check);
 }
 
 TEST(Crc, ValuesThatAreEasyToGetWrong) {
@@ -96,7 +98,8 @@ TEST(Crc, ExtendAndCombineAgreeWithOneShot) {
   for (int trial = 0; trial < 64 * 4; ++trial) {
     const Engine engine(random_model(random, 1 + trial % 64));
     const std::uint64_t whole = bitwise(engine.model(), bytes);
-    const std::size_t cut = trial % 2 == 0 ? random_length(random, 12) : bytes.size() - random_length(random, 12);
+    const std::size_t cut =
+        trial % 2 == 0 ? random_length(random, 12) : bytes.size() - random_length(random, 12);
     const std::uint64_t first = engine.checksum(Bytes(bytes).first(cut));
     const Bytes rest = Bytes(bytes).subspan(cut);
     ASSERT_EQ(engine.extend(first, rest), whole) << describe(engine.model());
@@ -109,7 +112,8 @@ TEST(Crc, AnyNumberOfThreads) {
   const std::vector<std::byte> bytes = random_bytes(9'000'001);
   for (const CrcModel& model : assorted_models()) {
     const std::uint64_t expected = Bytewise(model).checksum(bytes);
-    for (const int threads : {1, 2, 7}) EXPECT_EQ(Engine(model).checksum(bytes, threads), expected) << threads;
+    for (const int threads : {1, 2, 7})
+      EXPECT_EQ(Engine(model).checksum(bytes, threads), expected) << threads;
   }
 }
 

@@ -56,11 +56,13 @@ TEST(CrcGpu, RandomModelsLengthsAndAlignments) {
     for (int trial = 0; trial < 6; ++trial) {
       const std::size_t from = random.below(256);
       const std::size_t size = random_length(random, 16);
-      ASSERT_EQ(engine.checksum(Bytes(on_device).subspan(from, size)), bitwise(model, Bytes(bytes).subspan(from, size)))
+      ASSERT_EQ(engine.checksum(Bytes(on_device).subspan(from, size)),
+                bitwise(model, Bytes(bytes).subspan(from, size)))
           << describe(model) << ", " << size << " bytes from " << from;
     }
     const Numbers offsets = offsets_of(100, [&](std::size_t) { return random_length(random, 11); });
-    ASSERT_EQ(compare(batch_on_gpu(engine, on_device, offsets), expected_of(model, bytes, offsets)), Mismatch{})
+    ASSERT_EQ(compare(batch_on_gpu(engine, on_device, offsets), expected_of(model, bytes, offsets)),
+              Mismatch{})
         << describe(model);
   }
 }
@@ -78,7 +80,8 @@ TEST(CrcGpu, LengthsAroundEachPowerOfTwo) {
         message.upload(Bytes(bytes).first(size), nullptr);
         DeviceBuffer<std::uint64_t> result = poisoned(1);
         engine.checksum_async(message, result.data(), nullptr);
-        ASSERT_EQ(to_host(result)[0], cpu.checksum(Bytes(bytes).first(size))) << describe(model) << ", " << size;
+        ASSERT_EQ(to_host(result)[0], cpu.checksum(Bytes(bytes).first(size)))
+            << describe(model) << ", " << size;
       }
     }
   }
@@ -97,7 +100,8 @@ TEST(CrcGpu, ExtendsInPlaceOnAStream) {
       engine.extend_async(crc.data(), rest.first(size), stream);
       rest = rest.subspan(size);
     }
-    EXPECT_EQ(engine.extend(to_host(crc, stream)[0], rest, stream), Bytewise(model).checksum(bytes)) << describe(model);
+    EXPECT_EQ(engine.extend(to_host(crc, stream)[0], rest, stream), Bytewise(model).checksum(bytes))
+        << describe(model);
   }
 }
 
@@ -140,7 +144,8 @@ TEST(CrcGpu, BadOffsetsTouchNothingElse) {
   Random random(3);
   Numbers wild(300);
   for (std::uint64_t& offset : wild) offset = random_length(random, 40);
-  for (const Numbers& offsets : {Numbers{1000, 1000, 0}, Numbers{0, ~0ULL}, Numbers{99'999, 100'000, 7, 9}, wild}) {
+  for (const Numbers& offsets :
+       {Numbers{1000, 1000, 0}, Numbers{0, ~0ULL}, Numbers{99'999, 100'000, 7, 9}, wild}) {
     batch_on_gpu(engine, bytes, offsets);
   }
   DeviceBuffer<std::uint64_t> two(2);

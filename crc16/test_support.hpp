@@ -15,14 +15,22 @@ using Numbers = std::vector<std::uint64_t>;
 // Every third polynomial is even, some of them many times over.
 inline CrcModel random_model(Random& random, int width) {
   const std::uint64_t mask = gf2::low_mask(width);
-  const std::uint64_t poly = random.below(3) == 0 ? random.next() << random.below(width + 1) % 64 : random.next() | 1;
-  return {width, poly & mask, random.next() & mask, random.below(2) == 0, random.below(2) == 0, random.next() & mask};
+  const std::uint64_t poly =
+      random.below(3) == 0 ? random.next() << random.below(width + 1) % 64 : random.next() | 1;
+  return {width,
+          poly & mask,
+          random.next() & mask,
+          random.below(2) == 0,
+          random.below(2) == 0,
+          random.next() & mask};
 }
 
 // Both bit orders on both sides of 32 bits, where the GPU changes its word.
 inline std::vector<CrcModel> assorted_models() {
-  return {find_model("CRC-32").model, {13, 0x1cf4, 0x1abc, false, true, 0x0155},
-          find_model("CRC-64/NVME").model, {41, 0x104c11db700, 0x123456789ab, false, false, 0x1}};
+  return {find_model("CRC-32").model,
+          {13, 0x1cf4, 0x1abc, false, true, 0x0155},
+          find_model("CRC-64/NVME").model,
+          {41, 0x104c11db700, 0x123456789ab, false, false, 0x1}};
 }
 
 inline std::vector<std::byte> random_bytes(std::size_t size, std::uint64_t seed = 1) {
@@ -81,7 +89,8 @@ inline std::vector<Codeword> published_codewords() {
     std::istringstream row(line);
     std::string cells[5];
     for (std::string& cell : cells) std::getline(row, cell, '\t');
-    codewords.push_back({cells[0], parse_hex_bytes(cells[1]), std::stoull(cells[2], nullptr, 16), cells[3], cells[4]});
+    codewords.push_back(
+        {cells[0], parse_hex_bytes(cells[1]), std::stoull(cells[2], nullptr, 16), cells[3], cells[4]});
   }
   return codewords;
 }

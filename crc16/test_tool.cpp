@@ -19,12 +19,15 @@ std::string parsed(std::string_view list) {
   const auto on_entry = [&](const ListEntry& entry) {
     log += describe(entry.model) + " " + hex_digits(entry.crc, entry.model.width) + " <" + entry.name + ">\n";
   };
-  const auto on_other = [&](const std::string& message, bool damaged) { log += (damaged ? message : "title") + "\n"; };
+  const auto on_other = [&](const std::string& message, bool damaged) {
+    log += (damaged ? message : "title") + "\n";
+  };
   ListReader("list", xmodem, {on_entry, on_other}).parse(list);
   return log;
 }
 
-void expect_answer(const Scratch& scratch, const std::string& command, const std::string& answer, int status = 0) {
+void expect_answer(const Scratch& scratch, const std::string& command, const std::string& answer,
+                   int status = 0) {
   const Outcome outcome = scratch.run(command);
   EXPECT_EQ(outcome.out, answer) << command;
   EXPECT_EQ(outcome.status, status) << command << '\n' << outcome.err;
@@ -41,8 +44,11 @@ TEST(CrcNotation, HexAsPeopleTypeIt) {
 }
 
 TEST(CrcList, LinesAsPeopleSaveThem) {
-  for (const char* list : {"31c3  a b\n", "\xef\xbb\xbf" "31C3 *a b\r\n\r\n", "# sums\n0x31c3\ta b", " 31c3 a b \r",
-                           "31c3,a b\n", "CRC-16/XMODEM (a b) = 31c3\n"}) {
+  for (const char* list :
+       {"31c3  a b\n",
+        "\xef\xbb\xbf"
+        "31C3 *a b\r\n\r\n",
+        "# sums\n0x31c3\ta b", " 31c3 a b \r", "31c3,a b\n", "CRC-16/XMODEM (a b) = 31c3\n"}) {
     EXPECT_EQ(parsed(list), "CRC-16/XMODEM 31c3 <a b>\n") << list;
   }
   EXPECT_EQ(parsed("Release sums\n31c3  a\n"), "title\nCRC-16/XMODEM 31c3 <a>\n");
@@ -58,7 +64,8 @@ TEST(CrcList, DamagedLinesAreNamed) {
 
 TEST(CrcList, WrittenLinesReadBack) {
   Random random(1);
-  for (const std::string name : {"plain", " padded ", "*star", "a\\b\nc\r", "x (y) = 12", "#hash", "é", "a,", "\"q\""}) {
+  for (const std::string name :
+       {"plain", " padded ", "*star", "a\\b\nc\r", "x (y) = 12", "#hash", "é", "a,", "\"q\""}) {
     for (const CrcModel& model : {xmodem, random_model(random, 64), random_model(random, 5)}) {
       const std::string expected = describe(model) + " " + hex_digits(9, model.width) + " <" + name + ">\n";
       EXPECT_EQ(parsed(list_line(model, 9, name, true)), expected);
@@ -86,7 +93,8 @@ TEST(CrcProgram, SumsEachKindOfSourceInOrder) {
 TEST(CrcProgram, TextStaysText) {
   const Scratch scratch;
   for (const std::string text : {"", "[1,2]", "[]", "{}", "a,b", "\"q\"", "-x", "0x10", "%%", "sum"}) {
-    expect_answer(scratch, "crc16 sum --text '" + text + "'", list_line(xmodem, bitwise(xmodem, bytes_of(text)), text, false));
+    expect_answer(scratch, "crc16 sum --text '" + text + "'",
+                  list_line(xmodem, bitwise(xmodem, bytes_of(text)), text, false));
   }
   for (const std::string name : {"[1,2]", "[a]", "models"}) {
     scratch.write(name, "123456789");
@@ -122,9 +130,12 @@ TEST(CrcProgram, ManyFilesKeepTheirOrder) {
     sums += list_line(xmodem, Bytewise(xmodem).checksum(bytes_of(contents)), name, false);
     verdicts += name + (i == 1100 ? ": FAILED\n" : i == 1550 ? ": FAILED open or read\n" : ": OK\n");
   }
-  expect_answer(scratch, "crc16 sum --threads 3 --text 1000 gone 1*", list_line(xmodem, bitwise(xmodem, bytes_of("1000")), "1000", false) + sums, exit_usage);
-  expect_answer(scratch, "echo old > late; { sleep 0.1; printf 123456789 > late; true; } | crc16 sum --threads 3 - late 1*",
-                "0000  -\n31c3  late\n" + sums);
+  expect_answer(scratch, "crc16 sum --threads 3 --text 1000 gone 1*",
+                list_line(xmodem, bitwise(xmodem, bytes_of("1000")), "1000", false) + sums, exit_usage);
+  expect_answer(
+      scratch,
+      "echo old > late; { sleep 0.1; printf 123456789 > late; true; } | crc16 sum --threads 3 - late 1*",
+      "0000  -\n31c3  late\n" + sums);
   scratch.write("list", sums);
   expect_answer(scratch, "echo >> 1100; rm 1550; crc16 sum --threads 3 --check list", verdicts, exit_wrong);
 }
@@ -144,7 +155,8 @@ TEST(CrcProgram, ChecksLists) {
   const Scratch scratch;
   scratch.write("a", "123456789");
   scratch.write("b", "other");
-  expect_answer(scratch, "{ crc16 sum a; crc16 sum --tag -m crc32 b; } > list; crc16 sum --check list", "a: OK\nb: OK\n");
+  expect_answer(scratch, "{ crc16 sum a; crc16 sum --tag -m crc32 b; } > list; crc16 sum --check list",
+                "a: OK\nb: OK\n");
   scratch.write("b", "changed");
   expect_answer(scratch, "crc16 sum --check --quiet < list", "b: FAILED\n", exit_wrong);
   expect_answer(scratch, "crc16 sum --check --status list", "", exit_wrong);
@@ -153,24 +165,27 @@ TEST(CrcProgram, ChecksLists) {
   expect_answer(scratch, "printf '31c3  a\\n31c  a\\n' | crc16 sum --check", "a: OK\n", exit_usage);
   expect_answer(scratch, "crc16 sum --check /dev/null", "", exit_usage);
   expect_answer(scratch, "crc16 sum --check /dev/zero", "", exit_usage);
-  EXPECT_TRUE(contains(scratch.run("{ yes '# a comment' | head -n 200000; echo 31c3; } | crc16 sum --check").err,
-                       "standard input:200001: "));
-  EXPECT_EQ(scratch.run("cd '" + testing::project_path("data/crc16") + "' && crc16 sum --check sums.txt").status, 0);
+  EXPECT_TRUE(
+      contains(scratch.run("{ yes '# a comment' | head -n 200000; echo 31c3; } | crc16 sum --check").err,
+               "standard input:200001: "));
+  EXPECT_EQ(
+      scratch.run("cd '" + testing::project_path("data/crc16") + "' && crc16 sum --check sums.txt").status,
+      0);
 }
 
 TEST(CrcProgram, BadUsageNamesItsCause) {
   const Scratch scratch;
-  for (const auto& [arguments, cause] : std::map<std::string, std::string>{
-           {"sum --width 16 --poly 0x21021", "does not fit"},
-           {"sum --width 16 --poly 1021", "hex or decimal"},
-           {"sum --width 65 --poly 0x1", "1 to 64"},
-           {"sum --poly 0x8005", "--width and --poly"},
-           {"sum -m modbsu", "did you mean"},
-           {"sum --hex 123", "odd number"},
-           {"identify", "at least one codeword"},
-           {"identify /dev/zero", "limit of 64 MiB"},
-           {"--input gone", "gone: No such file"},
-           {"--batch 9,3", "SHORTEST,LONGEST"}}) {
+  for (const auto& [arguments, cause] :
+       std::map<std::string, std::string>{{"sum --width 16 --poly 0x21021", "does not fit"},
+                                          {"sum --width 16 --poly 1021", "hex or decimal"},
+                                          {"sum --width 65 --poly 0x1", "1 to 64"},
+                                          {"sum --poly 0x8005", "--width and --poly"},
+                                          {"sum -m modbsu", "did you mean"},
+                                          {"sum --hex 123", "odd number"},
+                                          {"identify", "at least one codeword"},
+                                          {"identify /dev/zero", "limit of 64 MiB"},
+                                          {"--input gone", "gone: No such file"},
+                                          {"--batch 9,3", "SHORTEST,LONGEST"}}) {
     const Outcome outcome = scratch.run("crc16 " + arguments);
     EXPECT_TRUE(contains(outcome.err, cause));
     EXPECT_EQ(outcome.out, "");

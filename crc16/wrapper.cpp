@@ -1,6 +1,7 @@
 #include "crc16/wrapper.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "crc16/gpu.hpp"
 #include "crc16/reference.hpp"
@@ -32,14 +33,16 @@ void with_bytewise(Workload& work, Run& run) {
   run.kernel([&] { work.results[0] = bytewise.checksum(work.bytes()); });
 }
 
-void on_cpu(Workload& work, Run& run) {
-  const Engine engine(work.model);
+void on_path(CpuPath path, Workload& work, Run& run) {
+  const Engine engine(work.model, path);
   run.note("path", std::string(name_of(engine.path())));
   run.kernel([&] {
     if (work.is_batch()) return engine.checksum_batch(work.bytes(), work.offsets, work.results);
     work.results[0] = engine.checksum(work.bytes());
   });
 }
+
+void on_cpu(Workload& work, Run& run) { on_path(cpu_paths().back(), work, run); }
 
 void on_gpu(Workload& work, Run& run) {
   const GpuEngine engine(work.model);
@@ -107,6 +110,11 @@ Variants message_variants(const CrcModel& model, std::uint64_t bytes) {
   Variants variants;
   if (bytes <= most_bitwise_bytes) variants.push_back({"bitwise", Role::rung, Backend::cpu, with_bitwise});
   if (bytes <= most_bytewise_bytes) variants.push_back({"bytewise", Role::rung, Backend::cpu, with_bytewise});
+  for (const CpuPath path : cpu_paths()) {
+    if (bytes > MiB || path == cpu_paths().back()) break;
+    variants.push_back(
+        {std::string(name_of(path)), Role::rung, Backend::cpu, std::bind_front(on_path, path)});
+  }
   variants.push_back({"cpu", Role::tuned, Backend::cpu, on_cpu});
   // ISA-L cannot share one message among threads, so it is a fair peer only where `cpu` takes one.
   if (bytes <= MiB) append(variants, isal_variant(model));
@@ -118,7 +126,9 @@ Variants message_variants(const CrcModel& model, std::uint64_t bytes) {
 }
 
 // Pinned where a GPU will read it.
-FileContents room_for(std::uint64_t bytes) { return {HostBuffer<std::byte>(bytes, pinned_if_possible()), bytes}; }
+FileContents room_for(std::uint64_t bytes) {
+  return {HostBuffer<std::byte>(bytes, pinned_if_possible()), bytes};
+}
 
 FileContents random_bytes(std::uint64_t bytes, std::uint64_t seed) {
   FileContents contents = room_for(bytes);
@@ -146,7 +156,8 @@ Case seeded_message(const std::string& name, const CrcModel& model, std::uint64_
                  [=] { return WorkloadData{random_bytes(bytes, seed)}; });
 }
 
-Case seeded_batch(const std::string& name, const CrcModel& model, const BatchShape& shape, std::uint64_t seed) {
+Case seeded_batch(const std::string& name, const CrcModel& model, const BatchShape& shape,
+                  std::uint64_t seed) {
   // Neither peer shares out a huge message among tiny ones.
   const bool has_peers = shape.lengths.huge == 0;
   Variants variants{{"cpu", Role::tuned, Backend::cpu, on_cpu}};
@@ -160,7 +171,8 @@ Case seeded_batch(const std::string& name, const CrcModel& model, const BatchSha
 std::string size_name(std::uint64_t bytes) { return short_size(bytes) + (bytes % KiB == 0 ? "iB" : "B"); }
 
 Case only(Case all, const std::vector<std::string>& names) {
-  std::erase_if(all.variants, [&](const auto& variant) { return std::ranges::count(names, variant.name) == 0; });
+  std::erase_if(all.variants,
+                [&](const auto& variant) { return std::ranges::count(names, variant.name) == 0; });
   return all;
 }
 
@@ -212,7 +224,9 @@ class Presets {
  private:
   static constexpr Lengths mixed{64, 1518};
 
-  static CrcModel model_of(const std::string& stem) { return find_model(stem == "crc64" ? "CRC-64/NVME" : stem).model; }
+  static CrcModel model_of(const std::string& stem) {
+    return find_model(stem == "crc64" ? "CRC-64/NVME" : stem).model;
+  }
 
   Case message(const std::string& stem, std::uint64_t bytes) const {
     return seeded_message(stem + "-" + size_name(bytes), model_of(stem), bytes, seed_);
@@ -223,7 +237,7 @@ class Presets {
   }
 
   Case one_thread(const std::string& stem, std::uint64_t bytes) const {
-    Case made = only(message(stem, bytes), {"bytewise", "cpu", "isal"});
+    Case made = only(message(stem, bytes), {"bytewise", "tables", "clmul128", "clmul256", "cpu", "isal"});
     made.info.threads = 1;
     return made;
   }
@@ -257,7 +271,8 @@ Case batch_case(const CrcModel& model, std::uint64_t bytes, std::uint64_t shorte
                 std::uint64_t seed) {
   require_sane(bytes);
   if (longest == 0 || shortest > longest || longest > bytes / 2) {
-    throw InputError("give a length, or SHORTEST,LONGEST, that is not 0 and at most half of the batch's size");
+    throw InputError(
+        "give a length, or SHORTEST,LONGEST, that is not 0 and at most half of the batch's size");
   }
   return seeded_batch("batch", model, {{shortest, longest}, bytes}, seed);
 }

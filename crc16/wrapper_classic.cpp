@@ -67,7 +67,8 @@ void in_segments(Workload& work, Run& run) {
                                    partials.data() + chunk.first / classic::block_words};
     classic::launch(work.model, Reduction::tree, segment, chunk.stream);
   };
-  pipeline.run({{classic::whole_words(work.bytes()).data(), betas.data()}, {}, count}, multiply, run.timeline());
+  pipeline.run({{classic::whole_words(work.bytes()).data(), betas.data()}, {}, count}, multiply,
+               run.timeline());
   collect(partials, work, run);
 
   run.enter(Stage::free);
@@ -81,7 +82,8 @@ std::vector<Variant<Workload>> classic_variants(const CrcModel& model, std::uint
   std::vector<Variant<Workload>> variants{
       {"baseline", Role::baseline, Backend::gpu, in_one_piece<Reduction::serial>, "", device_bytes},
       {"baseline-tree", Role::rung, Backend::gpu, in_one_piece<Reduction::tree>, "", device_bytes}};
-  if (bytes <= most_streamed_bytes) variants.push_back({"baseline-streams", Role::rung, Backend::gpu, in_segments});
+  if (bytes <= most_streamed_bytes)
+    variants.push_back({"baseline-streams", Role::rung, Backend::gpu, in_segments});
   return variants;
 }
 

@@ -50,7 +50,8 @@ HostBuffer<std::uint64_t> BatchShape::offsets(std::uint64_t seed) const {
   // The two of a pair lie half the batch apart, so neighbours are unrelated.
   for (std::uint64_t i = 0, huge = 0; i < 2 * pairs; ++i) {
     for (; huge < lengths.huge && huge * 2 * pairs <= i * lengths.huge; ++huge) append(huge_bytes);
-    const std::uint64_t extra = random.below_at(i < pairs ? i : i - pairs, lengths.longest - lengths.shortest + 1);
+    const std::uint64_t extra =
+        random.below_at(i < pairs ? i : i - pairs, lengths.longest - lengths.shortest + 1);
     append(i < pairs ? lengths.shortest + extra : lengths.longest - extra);
   }
   while (next != &result[count]) append(huge_bytes);

@@ -94,7 +94,8 @@ Fields split(std::string_view line) {
 
 // A damaged checksum is not a title, or its file would go unchecked in silence.
 bool could_be_title(const Fields& fields, int width) {
-  const auto others = std::ranges::count_if(fields.crc, [](unsigned char c) { return std::isxdigit(c) == 0; });
+  const auto others =
+      std::ranges::count_if(fields.crc, [](unsigned char c) { return std::isxdigit(c) == 0; });
   const bool has_digit = fields.crc.find_first_of("0123456789") != npos;
   const bool right_length = std::cmp_equal(fields.crc.size(), digits_in(width));
   return !fields.tag && !(right_length && others <= 1) && !(has_digit && others == 0);
@@ -106,7 +107,8 @@ ListEntry entry_of(const Fields& fields, const CrcModel& model, bool exact) {
   std::from_chars(fields.crc.data(), fields.crc.data() + fields.crc.size(), crc, 16);
   if (std::cmp_not_equal(fields.crc.size(), digits_in(model.width)) || crc > gf2::low_mask(model.width)) {
     throw InputError(in_quotes(fields.crc) + " is not a checksum of " + describe(model) + ", which has " +
-                     std::to_string(digits_in(model.width)) + " digits" + (fields.tag ? "" : "; see --model"));
+                     std::to_string(digits_in(model.width)) + " digits" +
+                     (fields.tag ? "" : "; see --model"));
   }
   std::string name = exact ? unescaped(fields.name) : std::string(trimmed(fields.name));
   if (name.empty()) throw InputError("the checksum has no file name");
@@ -117,7 +119,8 @@ ListEntry entry_of(const Fields& fields, const CrcModel& model, bool exact) {
 
 std::string list_line(const CrcModel& model, std::uint64_t crc, std::string_view name, bool tagged) {
   const std::string digits = hex_digits(crc, model.width);
-  return tagged ? with_name(describe(model) + " (", name, ") = " + digits) : with_name(digits + "  ", name, "");
+  return tagged ? with_name(describe(model) + " (", name, ") = " + digits)
+                : with_name(digits + "  ", name, "");
 }
 
 std::string verdict_line(std::string_view name, std::string_view verdict) {

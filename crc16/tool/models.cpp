@@ -91,7 +91,8 @@ int identify(const std::vector<Source>& codewords) {
   }
 
   // A wide CRC is the least likely to fit by chance.
-  std::ranges::stable_sort(candidates, std::greater{}, [](const Candidate& c) { return c.entry->model.width; });
+  std::ranges::stable_sort(candidates, std::greater{},
+                           [](const Candidate& c) { return c.entry->model.width; });
   std::string text;
   for (const Candidate& candidate : candidates) {
     text.append(candidate.entry->name).append("\t").append(candidate.order()) += '\n';

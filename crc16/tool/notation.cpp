@@ -52,8 +52,10 @@ const NamedModel& model_called(std::string_view name) {
 
 CrcModel choose_model(const ModelOptions& options) {
   const bool custom = !options.name && (options.width || options.poly);
-  if (custom && !(options.width && options.poly)) throw InputError("a model of your own needs --width and --poly");
-  CrcModel model = custom ? CrcModel{} : model_called(options.name.value_or(std::string(default_model))).model;
+  if (custom && !(options.width && options.poly))
+    throw InputError("a model of your own needs --width and --poly");
+  CrcModel model =
+      custom ? CrcModel{} : model_called(options.name.value_or(std::string(default_model))).model;
   if (options.name && options.width.value_or(model.width) != model.width) {
     throw InputError("--width " + std::to_string(*options.width) + " is not the width of " + describe(model));
   }

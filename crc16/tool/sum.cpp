@@ -27,7 +27,8 @@ std::vector<std::string> next_paths(std::span<const Source> sources) {
 
 std::uint64_t crc_of(const Source& source, Summer& summer, Answers& answers) {
   if (source.kind == Source::Kind::file) return summer.of_file(source.argument, answers);
-  return summer.of_bytes(bytes_of(source.kind == Source::Kind::hex ? parse_hex_bytes(source.argument) : source.argument));
+  return summer.of_bytes(
+      bytes_of(source.kind == Source::Kind::hex ? parse_hex_bytes(source.argument) : source.argument));
 }
 
 std::string counted(std::size_t count, const char* one, const char* many) {
@@ -82,13 +83,17 @@ class Checker {
     if (waiting_names_.empty()) return;
     Summer& summer = summer_for(waiting_model_);
     const std::vector<std::optional<std::uint64_t>> known = summer.of_short_files(waiting_names_);
-    for (std::size_t i = 0; i < known.size(); ++i) check_file(summer, waiting_names_[i], waiting_sums_[i], known[i]);
+    for (std::size_t i = 0; i < known.size(); ++i)
+      check_file(summer, waiting_names_[i], waiting_sums_[i], known[i]);
     waiting_names_.clear();
     waiting_sums_.clear();
   }
 
-  void check_file(Summer& summer, const std::string& name, std::uint64_t listed, std::optional<std::uint64_t> known) {
-    if (options_.ignore_missing && !known && name != "-" && access(name.c_str(), F_OK) != 0 && errno == ENOENT) return;
+  void check_file(Summer& summer, const std::string& name, std::uint64_t listed,
+                  std::optional<std::uint64_t> known) {
+    if (options_.ignore_missing && !known && name != "-" && access(name.c_str(), F_OK) != 0 &&
+        errno == ENOENT)
+      return;
     try {
       if (name == "-" && list_is_stdin_) throw InputError("standard input is the list itself");
       const bool matches = (known ? *known : summer.of_file(name, answers_)) == listed;

@@ -26,7 +26,8 @@ constexpr std::size_t most_threads = 32;
 
 int threads_for(std::uint64_t bytes) {
   if (bytes < 2 * worth_a_thread) return 1;
-  return static_cast<int>(std::min<std::uint64_t>({bytes / worth_a_thread, most_threads, std::size_t(thread_count())}));
+  return static_cast<int>(
+      std::min<std::uint64_t>({bytes / worth_a_thread, most_threads, std::size_t(thread_count())}));
 }
 
 // Calls work(index, buffer) for each index, in nearly ascending order; each thread has its own buffer.
@@ -63,7 +64,9 @@ std::size_t read_in_parallel(const InputFile& file, std::uint64_t offset, std::s
 }
 
 // read_at() leaves the position alone, and whoever shares standard input expects it to move.
-void skip(const InputFile& file, std::uint64_t bytes) { lseek(file.descriptor(), static_cast<off_t>(bytes), SEEK_CUR); }
+void skip(const InputFile& file, std::uint64_t bytes) {
+  lseek(file.descriptor(), static_cast<off_t>(bytes), SEEK_CUR);
+}
 
 }  // namespace
 
@@ -79,7 +82,9 @@ bool Summer::use_gpu(std::uint64_t bytes) {
   return true;
 }
 
-std::uint64_t Summer::of_bytes(Bytes bytes) { return use_gpu(bytes.size()) ? gpu_->checksum(bytes) : cpu_.checksum(bytes); }
+std::uint64_t Summer::of_bytes(Bytes bytes) {
+  return use_gpu(bytes.size()) ? gpu_->checksum(bytes) : cpu_.checksum(bytes);
+}
 
 std::uint64_t Summer::of_file(const std::string& path, Answers& answers) {
   InputFile file(path);
@@ -129,7 +134,8 @@ Summer::Summed Summer::on_all_threads(const InputFile& file, int threads, Progre
       std::clamp<std::uint64_t>(size / threads / 8 / read_bytes, 1, most_reads) * read_bytes;
   Summed done{cpu_.empty(), 0};
   while (done.size < size) {
-    std::vector<Summed> pieces(std::min(ceil_div(size - done.size, piece_bytes), most_pieces), {cpu_.empty(), 0});
+    std::vector<Summed> pieces(std::min(ceil_div(size - done.size, piece_bytes), most_pieces),
+                               {cpu_.empty(), 0});
     share_out(pieces.size(), threads, [&](std::size_t i, std::span<std::byte> buffer) {
       const std::uint64_t offset = done.size + i * piece_bytes;
       for (std::size_t got = read_bytes; got == read_bytes && pieces[i].size < piece_bytes;) {
@@ -146,7 +152,8 @@ Summer::Summed Summer::on_all_threads(const InputFile& file, int threads, Progre
   return done;
 }
 
-Summer::Summed Summer::to_the_end(InputFile& file, Summed done, std::span<std::byte> buffer, Progress* progress) const {
+Summer::Summed Summer::to_the_end(InputFile& file, Summed done, std::span<std::byte> buffer,
+                                  Progress* progress) const {
   for (std::size_t got = read_bytes; got == read_bytes;) {
     got = file.read(buffer);
     done = {cpu_.extend(done.crc, buffer.first(got), 1), done.size + got};
