@@ -10,6 +10,7 @@ namespace laurentia {
 namespace {
 
 constexpr std::size_t longest_name = 40;
+constexpr std::size_t most_edits = 2;
 constexpr std::size_t most_suggestions = 4;
 
 struct SharedName {
@@ -48,7 +49,9 @@ std::vector<std::string_view> names_of(const NamedModel& entry) {
   return names;
 }
 
+// Exact up to most_edits.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
+  if (a.size() > b.size() + most_edits || b.size() > a.size() + most_edits) return most_edits + 1;
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
@@ -82,7 +85,7 @@ std::vector<Match> near_matches(const std::string& key) {
   std::vector<Match> matches;
   if (key.empty() || key.size() > longest_name) return matches;
   for (const NamedModel& entry : catalogue()) {
-    Match best{2 + std::min<std::size_t>(key.size() / 3, 2), {}, nullptr};
+    Match best{2 + std::min(key.size() / 3, most_edits), {}, nullptr};
     for (const std::string_view name : names_of(entry)) {
       if (const std::size_t far = remoteness(key, name); far < best.remoteness) best = {far, name, &entry};
     }

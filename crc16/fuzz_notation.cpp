@@ -2,23 +2,21 @@
 
 #include "crc16/tool/notation.hpp"
 
-namespace {
-
-void read_hex(const std::string& text) { laurentia::crc::parse_hex_bytes(text); }
-void read_name(const std::string& text) { laurentia::find_model(text); }
-void read_polynomial(const std::string& text) {
-  laurentia::crc::choose_model({.width = 64 - static_cast<int>(text.size() % 19), .poly = text});
-}
-
-}  // namespace
-
+// The first byte chooses the parser: looking a name up is slow, and would starve the others.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  for (const auto read : {read_hex, read_name, read_polynomial}) {
-    try {
-      read({data, size});
-    } catch (const std::invalid_argument&) {
-      continue;
+  if (size == 0) return 0;
+  const int choice = static_cast<unsigned char>(data[0]);
+  const std::string text(data + 1, size - 1);
+  try {
+    if (choice == 'n') {
+      laurentia::find_model(text);
+    } else if (choice <= 65) {
+      laurentia::crc::choose_model({.width = choice, .poly = text});
+    } else {
+      laurentia::crc::parse_hex_bytes(text);
     }
+  } catch (const std::invalid_argument&) {
+    return 0;
   }
   return 0;
 }
