@@ -51,6 +51,11 @@ LAURENTIA_HD gf2::Modulus modulus_of(Koopman polynomial) {
   return {width, (polynomial << 1 | 1) & gf2::low_mask(width)};
 }
 
+// The inverse of modulus_of, for a modulus that ends in +1.
+LAURENTIA_HD Koopman koopman_of(gf2::Modulus modulus) {
+  return Koopman{1} << (modulus.width - 1) | modulus.poly >> 1;
+}
+
 // The terms in the opposite order. It misses the same errors, mirrored.
 LAURENTIA_HD Koopman reciprocal_of(Koopman polynomial) {
   const gf2::Modulus modulus = modulus_of(polynomial);

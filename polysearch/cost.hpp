@@ -23,4 +23,15 @@ double enumeration_cost(int width, std::uint64_t length);
 // The cheaper of the two.
 double exact_cost(int width, std::uint64_t length, int weight);
 
+// The greatest length from `low` to `high` that is `allowed`, or `low`. No length is allowed beyond one that
+// is not.
+template <class Allowed>
+std::uint64_t longest_where(std::uint64_t low, std::uint64_t high, Allowed allowed) {
+  while (low < high) {
+    const std::uint64_t middle = high - (high - low) / 2;
+    allowed(middle) ? low = middle : high = middle - 1;
+  }
+  return low;
+}
+
 }  // namespace laurentia::polysearch

@@ -5,8 +5,14 @@
 #include "polysearch/dispatch.hpp"
 #include "polysearch/meeting.hpp"
 #include "polysearch/polynomial.hpp"
+#include "polysearch/reach.hpp"
 
 namespace laurentia::polysearch {
+
+POLYSEARCH_HOT std::size_t detail::find_sum(const SumBitmap& set, std::uint32_t base,
+                                            std::span<const std::uint32_t> sums) {
+  return set.find(base, sums);
+}
 
 POLYSEARCH_HOT std::size_t detail::find_sum(const SumSet<std::uint32_t>& set, std::uint32_t base,
                                             std::span<const std::uint32_t> sums) {
@@ -48,8 +54,9 @@ Finding enumerate(Koopman polynomial, int weight, std::uint64_t clean, std::uint
                   Deadline& deadline) {
   constexpr std::uint64_t between_checks = 1 << 24;
   constexpr std::uint64_t always_cheaper = 9;
+  constexpr int always_met = 6;
   const int width = width_of(polynomial);
-  for (; clean < length; ++clean) {
+  for (; clean < length && weight > always_met; ++clean) {
     if (clean - width >= always_cheaper &&
         enumeration_cost(width, clean + 1) > meeting_cost(clean + 1, weight))
       break;
@@ -100,13 +107,33 @@ std::vector<Koopman> short_period_divisors(Koopman polynomial, std::uint64_t mos
 }  // namespace
 
 struct ErrorFinder::Memory {
-  detail::HostMeeting<std::uint32_t> narrow;
-  detail::HostMeeting<std::uint64_t> wide;
+  detail::HostMeeting<detail::SumBitmap> tiny;
+  detail::HostMeeting<detail::SumSet<std::uint32_t>> narrow;
+  detail::HostMeeting<detail::SumSet<std::uint64_t>> wide;
 
   Finding meet(Koopman polynomial, int weight, std::uint64_t clean, std::uint64_t length,
                const Effort& effort, Deadline& deadline) {
-    return width_of(polynomial) <= 32 ? narrow.run(polynomial, weight, clean, length, effort, deadline)
-                                      : wide.run(polynomial, weight, clean, length, effort, deadline);
+    constexpr double worth_a_launch = 1e6;
+    if (effort.device_bytes == 0) return meet_on_cpu(polynomial, weight, clean, length, effort, deadline);
+    const std::uint64_t quick = longest_where(
+        clean, length, [&](std::uint64_t bits) { return meeting_cost(bits, weight) < worth_a_launch; });
+    Finding found{clean, {}};
+    if (quick > clean) found = meet_on_cpu(polynomial, weight, clean, quick, effort, deadline);
+    return found.error.empty()
+               ? detail::meet_on_gpu(polynomial, weight, found.clean, length, effort, deadline)
+               : found;
+  }
+
+  Finding meet_on_cpu(Koopman polynomial, int weight, std::uint64_t clean, std::uint64_t length,
+                      const Effort& effort, Deadline& deadline) {
+    constexpr int bits_cleared_per_look_up = 512;
+    const int width = width_of(polynomial);
+    if (width <= detail::SumBitmap::most_width &&
+        (1 << width) < bits_cleared_per_look_up * meeting_cost(length, weight)) {
+      return tiny.run(polynomial, weight, clean, length, effort, deadline);
+    }
+    return width <= 32 ? narrow.run(polynomial, weight, clean, length, effort, deadline)
+                       : wide.run(polynomial, weight, clean, length, effort, deadline);
   }
 
   // A divisor such as x^4 + x^3 + x^2 + x + 1, with no 3-bit error within its period, has none at any

@@ -1,5 +1,7 @@
-// The shortest undetected error of one polynomial, on the CPU.
+// The shortest undetected error of one polynomial.
 #pragma once
+
+#include <cuda_runtime_api.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -15,6 +17,8 @@ struct Effort {
   double seconds = std::numeric_limits<double>::infinity();
   std::size_t bytes = std::size_t{1} << 30;
   int threads = 1;
+  std::size_t device_bytes = 0;  // unless 0, long tests run on the current device, in this much of its memory
+  cudaStream_t stream = nullptr;
 };
 
 struct Finding {

@@ -44,9 +44,13 @@ struct Batch {
   Shard shard;
   bool both = false;  // else the larger of each reciprocal pair is passed over
 
+  LAURENTIA_HD Koopman at(std::size_t i, int width) const {
+    return listed ? listed[i] : Koopman{1} << (width - 1) | shard.place_of(first + i);
+  }
+
   // Candidate `i` if it passes the screen, or 0.
   LAURENTIA_HD Koopman screened(std::size_t i, const Goal& goal) const {
-    const Koopman candidate = listed ? listed[i] : Koopman{1} << (goal.width - 1) | shard.place_of(first + i);
+    const Koopman candidate = at(i, goal.width);
     return (both || candidate <= reciprocal_of(candidate)) && passes_screen(candidate, goal) ? candidate : 0;
   }
 };
@@ -77,6 +81,15 @@ struct GpuOptions {
   std::size_t capacity = std::size_t{1} << 25;     // 16 bytes of device memory each
   std::size_t table_bytes = std::size_t{1} << 30;  // at most; the CPU finishes a candidate that needs more
   std::size_t shared_bytes = 0;                    // per block, if less than the device offers
+
+  // For a search of this many candidates, within a share of the memory that is free.
+  GpuOptions fitted(std::uint64_t candidates, std::size_t free_bytes) const {
+    GpuOptions options = *this;
+    options.capacity =
+        std::max<std::uint64_t>(std::min<std::uint64_t>({capacity, candidates, free_bytes / 64}), 1);
+    options.table_bytes = std::min(table_bytes, free_bytes / 2);
+    return options;
+  }
 };
 
 // On the calling thread's current device.

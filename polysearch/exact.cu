@@ -1,9 +1,8 @@
 // The exact tests.
 //
-// Meeting in the middle takes a block per candidate. Any error can be shifted to start at bit 0. Level k
-// lists the sums of up to k of the other syndromes, ordered by their last bit. The top level goes in a hash
-// table behind a Bloom filter, and bit 0 plus every sum of the remaining bits is looked up there. Bit 0 is
-// on one side only, so a hit is a real error even where the two sides overlap: it is just a lighter one.
+// Meeting in the middle takes a block per candidate. The top level of levels.hpp goes in a hash table behind
+// a Bloom filter, and bit 0 plus every sum of the remaining bits is looked up there. Bit 0 is on one side
+// only, so a hit is a real error even where the two sides overlap: it is just a lighter one.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -12,6 +11,7 @@
 #include "polysearch/bloom.hpp"
 #include "polysearch/cost.hpp"
 #include "polysearch/kernels.hpp"
+#include "polysearch/levels.hpp"
 #include "polysearch/windows.cuh"
 
 namespace laurentia::polysearch::detail {
@@ -24,13 +24,12 @@ struct Layout {
   unsigned from, length;
   int levels;
   bool with_last_bit;          // an even weight: a look-up adds one more bit to a sum of the top level
-  const std::uint32_t* sizes;  // of levels 2 and up, over the bits before each bit
+  const std::uint32_t* sizes;  // a LevelSizes table
   unsigned bloom_words, slots, words;
   unsigned parts;  // the blocks that share a candidate's look-ups
 
-  // The sums in `level` whose bits all lie before `bit`.
   __device__ unsigned before(int level, unsigned bit) const {
-    return level == 1 ? bit : sizes[(level - 2) * (length + 1) + bit];
+    return LevelSizes{sizes, length}.before(level, bit);
   }
 };
 
@@ -216,17 +215,6 @@ __global__ void enumeration_kernel(Koopman* candidates, std::uint64_t count, Cho
   }
 }
 
-// For Layout::sizes, after one word for the count of jobs taken.
-std::vector<std::uint32_t> level_sizes(int levels, unsigned length) {
-  std::vector<std::uint32_t> numbers(1);
-  for (int level = 2; level <= levels; ++level) {
-    numbers.push_back(1);
-    for (unsigned bit = 1; bit <= length; ++bit)
-      numbers.push_back(std::lround(subsets_up_to(bit - 1, level)));
-  }
-  return numbers;
-}
-
 }  // namespace
 
 void run_enumeration(const Launch& launch, int width, const Rung& rung, Choice choice) {
@@ -278,7 +266,8 @@ bool Meeting::run_with(const Launch& launch, const Rung& rung, Choice choice) {
   if (launch.candidates.size() * layout.parts >= std::size_t{1} << 31) layout.parts = 1;
   blocks = std::min(blocks, choice.count * layout.parts);
 
-  const std::vector<std::uint32_t> numbers = level_sizes(levels, layout.length);
+  std::vector<std::uint32_t> numbers = LevelSizes::tabulate(levels, layout.length);
+  numbers.insert(numbers.begin(), 0);  // the count of jobs taken
   reserve(numbers_, std::bit_ceil(numbers.size() + 4096));
   numbers_.upload(numbers, launch.stream);
   layout.sizes = numbers_.data() + 1;

@@ -6,6 +6,7 @@
 
 #include "polysearch/engine.hpp"
 #include "polysearch/kernels.hpp"
+#include "polysearch/marks.hpp"
 
 namespace laurentia::polysearch {
 namespace {
@@ -15,11 +16,18 @@ using detail::Choice;
 constexpr int threads = 256;
 
 // Survivors leave in pieces this large, since pinning memory is slow.
-constexpr std::size_t staging_size = 1 << 18;
+constexpr std::size_t most_staged = 1 << 18;
 
 __global__ void screen_kernel(Batch batch, Goal goal, Koopman* candidates) {
   const unsigned i = blockIdx.x * threads + threadIdx.x;
   if (i < batch.size) candidates[i] = batch.screened(i, goal);
+}
+
+// A bit for each candidate.
+__global__ void mark_kernel(Batch batch, Goal goal, std::uint32_t* marks) {
+  const unsigned i = blockIdx.x * threads + threadIdx.x;
+  const std::uint32_t passed = __ballot_sync(~0U, i < batch.size && batch.screened(i, goal) != 0);
+  if (i % 32 == 0) marks[i / 32] = passed;
 }
 
 __global__ void count_parity_kernel(const Koopman* candidates, unsigned count, unsigned* total) {
@@ -40,11 +48,12 @@ class GpuEngine : public Engine {
         candidates_(options.capacity),
         spare_(options.capacity),
         total_(1),
-        staging_(std::min(options.capacity, staging_size) + 1, Memory::pinned),
+        staging_size_(round_up(std::min(options.capacity, most_staged), threads)),
+        staging_(staging_size_ + 1, Memory::pinned),
         meeting_(options.table_bytes) {
     if (options.shared_bytes > 0) limits_.shared_bytes = std::min(limits_.shared_bytes, options.shared_bytes);
     std::size_t bytes = 0;
-    select(nullptr, bytes, nullptr, options.capacity);
+    select(nullptr, bytes, options.capacity);
     select_memory_ = DeviceBuffer<std::byte>(bytes);
   }
 
@@ -53,12 +62,9 @@ class GpuEngine : public Engine {
 
   void test(const Plan& plan, const Batch& batch, const Sink& sink) override {
     if (batch.size == 0) return;
+    if (batch.size > capacity()) throw std::invalid_argument("a batch is larger than the engine's capacity");
+    if (!batch.listed && plan.openers.empty() && plan.ladders[0].empty()) return mark(plan.goal, batch, sink);
     screen(plan.goal, batch);
-    const bool settled = plan.openers.empty() && plan.ladders[0].empty();
-    if (settled && count_ < staging_.size()) {
-      close_up_into(staged());  // straight to the host: a small search synchronises once
-      return sink({staged(), count_});
-    }
     close_up();
     for (const Rung& rung : plan.openers) climb(plan.goal.width, rung, {Choice::all, count_});
     filter(plan.filter);
@@ -76,26 +82,34 @@ class GpuEngine : public Engine {
   Koopman* staged() { return staging_.data() + 1; }
   unsigned* staged_count() { return reinterpret_cast<unsigned*>(staging_.data()); }
 
-  void select(void* memory, std::size_t& bytes, Koopman* to, std::size_t count) {
-    check(cub::DeviceSelect::If(memory, bytes, candidates_.data(), to, staged_count(),
+  void select(void* memory, std::size_t& bytes, std::size_t count) {
+    check(cub::DeviceSelect::If(memory, bytes, candidates_.data(), spare_.data(), staged_count(),
                                 static_cast<int>(count), Alive{}, stream_),
           "compact the survivors");
   }
 
-  void close_up_into(Koopman* to) {
+  void close_up() {
     std::size_t bytes = select_memory_.size();
-    select(select_memory_.data(), bytes, to, count_);
+    select(select_memory_.data(), bytes, count_);
     synchronize(stream_);
     count_ = *staged_count();
-  }
-
-  void close_up() {
-    close_up_into(spare_.data());
     std::swap(candidates_, spare_);
   }
 
+  // Where the screen is the whole test, most candidates may pass it, and a bit each is the shortest way to
+  // say which. One kernel writes them straight to the host.
+  void mark(const Goal& goal, Batch batch, const Sink& sink) {
+    for (const std::uint64_t end = batch.first + batch.size; batch.first < end; batch.first += batch.size) {
+      batch.size = std::min<std::uint64_t>(end - batch.first, 64 * staging_size_);
+      mark_kernel<<<ceil_div(batch.size, threads), threads, 0, stream_>>>(
+          batch, goal, reinterpret_cast<std::uint32_t*>(staged()));
+      check_launch("screen candidates");
+      synchronize(stream_);
+      detail::deliver_marked(batch, goal.width, staged(), sink);
+    }
+  }
+
   void screen(const Goal& goal, Batch batch) {
-    if (batch.size > capacity()) throw std::invalid_argument("a batch is larger than the engine's capacity");
     count_ = batch.size;
     if (batch.listed) {
       candidates_.upload({batch.listed, batch.size}, stream_);
@@ -162,7 +176,7 @@ class GpuEngine : public Engine {
 
   void deliver(const Sink& sink) {
     for (std::size_t done = 0; done < count_;) {
-      const std::size_t piece = std::min(count_ - done, staging_.size() - 1);
+      const std::size_t piece = std::min(count_ - done, staging_size_);
       check(cudaMemcpyAsync(staged(), candidates_.data() + done, piece * sizeof(Koopman),
                             cudaMemcpyDeviceToHost, stream_),
             "fetch the survivors");
@@ -179,6 +193,7 @@ class GpuEngine : public Engine {
   DeviceBuffer<unsigned> total_;
   DeviceBuffer<std::byte> select_memory_;
   DeviceBuffer<std::uint32_t> tuples_;
+  std::size_t staging_size_;
   HostBuffer<Koopman> staging_;
   detail::Meeting meeting_;
 };

@@ -7,47 +7,30 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
-#include <iterator>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "polysearch/cost.hpp"
+#include "polysearch/deadline.hpp"
 #include "polysearch/distance.hpp"
+#include "polysearch/levels.hpp"
 #include "polysearch/sum_set.hpp"
 
 namespace laurentia::polysearch::detail {
 
-// Reads the clock only after a good deal of work.
-class Deadline {
- public:
-  explicit Deadline(double seconds) : seconds_(seconds) {}
-
-  bool passed_after(std::size_t work) {
-    constexpr std::size_t between_readings = 1 << 18;
-    if (passed_ || (work_ += work) < between_readings) return passed_;
-    work_ = 0;
-    return passed_ = std::chrono::duration<double>(Clock::now() - start_).count() > seconds_;
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-  double seconds_;
-  std::size_t work_ = 0;
-  bool passed_ = false;
-};
-
-// SumSet::find, compiled for the processor at hand.
+// A set's find(), compiled for the processor at hand.
+std::size_t find_sum(const SumBitmap& set, std::uint32_t base, std::span<const std::uint32_t> sums);
 std::size_t find_sum(const SumSet<std::uint32_t>& set, std::uint32_t base,
                      std::span<const std::uint32_t> sums);
 std::size_t find_sum(const SumSet<std::uint64_t>& set, std::uint64_t base,
                      std::span<const std::uint64_t> sums);
 
-template <class Word>
+template <class Set>
 class HostMeeting {
+  using Word = typename Set::Word;
+
  public:
   // `weight` is 3 or more. The first `clean` bits are known to be clean.
   Finding run(Koopman polynomial, int weight, std::uint64_t clean, std::uint64_t length, const Effort& effort,
@@ -56,8 +39,7 @@ class HostMeeting {
     weight_ = weight;
     tabled_ = tabled_bits(weight);
     threads_ = effort.threads;
-    room_ =
-        std::bit_floor(std::clamp<std::size_t>(effort.bytes / SumSet<Word>::bytes_per_value, 512, 1 << 30));
+    room_ = std::bit_floor(std::clamp<std::size_t>(effort.bytes / Set::bytes_per_value, 512, 1 << 30));
     // The table takes at least half of the memory; the levels, whose vectors double, may have the rest.
     most_listed_ = room_ / 2;
     Finding best = scan({0, 1}, clean, length, deadline);
@@ -99,15 +81,14 @@ class HostMeeting {
           return {last, error_of(*sum, syndrome, last)};
       }
       const std::size_t added = sums_before(tabled_ - 1, last).size();
-      const bool stop =
-          deadline.passed_after(weight_ % 2 == 0 && last >= clean ? added * last / tabled_ : 8 * added);
+      const bool stop = deadline.passed_after(added * (weight_ % 2 == 0 && last >= clean ? last : 8));
       if (last + 1 < length && (stop || !add(syndrome, last, part))) return {std::max(clean, last + 1), {}};
     }
     return {length, {}};
   }
 
   void start() {
-    table_.clear();
+    table_.start(width_of(polynomial_));
     top_level_ = std::max(tabled_ - 1, 1);
     if (std::cmp_less_equal(levels_.size(), top_level_)) levels_.resize(top_level_ + 1);
     for (Level& level : levels_) {
@@ -129,7 +110,8 @@ class HostMeeting {
       std::vector<Word>& sums = levels_[level].sums;
       const std::span<const Word> lower = sums_before(level - 1, bit);
       if ((listed_ += lower.size()) > most_listed_) return false;
-      std::ranges::transform(lower, std::back_inserter(sums), [&](Word sum) { return sum ^ syndrome; });
+      sums.resize(sums.size() + lower.size());
+      std::ranges::transform(lower, sums.end() - lower.size(), [=](Word sum) { return sum ^ syndrome; });
       levels_[level].before.push_back(sums.size());
     }
     if (++listed_ > most_listed_) return false;
@@ -196,18 +178,13 @@ class HostMeeting {
     }
   }
 
-  // A bit that is on both sides cancels.
   std::vector<std::uint64_t> error_of(Word tabled_sum, Word last_syndrome, std::uint64_t last) const {
-    std::vector<std::uint64_t> bits{0, last};
+    std::vector<std::uint64_t> bits;
+    bits.reserve(weight_);
+    bits = {0, last};
     decompose(tabled_sum, tabled_, last, bits);
     decompose(tabled_sum ^ 1 ^ last_syndrome, weight_ - 2 - tabled_, last, bits);
-    std::ranges::sort(bits, std::greater{});
-    std::vector<std::uint64_t> powers;
-    for (const std::uint64_t bit : bits) {
-      // The syndromes are those of x^-bit.
-      !powers.empty() && powers.back() == last - bit ? powers.pop_back() : powers.push_back(last - bit);
-    }
-    return powers;
+    return powers_of(std::move(bits), last);
   }
 
   Word polynomial_ = 0;
@@ -219,7 +196,7 @@ class HostMeeting {
   std::size_t listed_ = 0;
   std::size_t most_listed_ = 0;
   std::vector<Level> levels_;
-  SumSet<Word> table_;
+  Set table_;
 };
 
 }  // namespace laurentia::polysearch::detail

@@ -33,12 +33,8 @@ std::vector<Rung> plan_openers(const Goal& goal) {
 
 // The longest length up to `length` whose exact test costs at most `cost`, or the width.
 std::uint64_t length_costing(int width, std::uint64_t length, int weight, double cost) {
-  std::uint64_t low = width;
-  while (low < length) {
-    const std::uint64_t middle = length - (length - low) / 2;
-    exact_cost(width, middle, weight) <= cost ? low = middle : length = middle - 1;
-  }
-  return low;
+  return longest_where(width, length,
+                       [&](std::uint64_t bits) { return exact_cost(width, bits, weight) <= cost; });
 }
 
 // Each rung costs a few times the one before, so most candidates fall on a short one.

@@ -1,6 +1,8 @@
 #include "polysearch/polynomial.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <stdexcept>
 
 namespace laurentia::polysearch {
@@ -9,18 +11,37 @@ namespace {
 // Wide enough for the full notation of width 64.
 using Wide = __uint128_t;
 
+// Digits and letters are mixed at random, so a branch between them would be mispredicted.
+constexpr auto digit_values = [] {
+  std::array<std::uint8_t, 256> values{};
+  values.fill(0xff);
+  for (std::uint8_t i = 0; i < 16; ++i) values["0123456789abcdef"[i]] = values["0123456789ABCDEF"[i]] = i;
+  return values;
+}();
+
 Wide parse_hex(std::string_view text) {
-  if (text.starts_with("0x") || text.starts_with("0X")) text.remove_prefix(2);
-  if (text.empty()) throw std::invalid_argument("it is not a hexadecimal number");
+  if (has_hex_prefix(text)) text.remove_prefix(2);
+  while (text.size() > 1 && text[0] == '0') text.remove_prefix(1);
   Wide value = 0;
-  for (const char c : text) {
-    const bool decimal = c >= '0' && c <= '9';
-    const int letter = (c | 0x20) - 'a';
-    if (!decimal && (letter < 0 || letter > 5)) throw std::invalid_argument("it is not a hexadecimal number");
-    value = value << 4 | static_cast<unsigned>(decimal ? c - '0' : letter + 10);
-    if (value >> (most_width + 1) != 0) throw std::invalid_argument("it is wider than 64 bits");
+  unsigned all = 0;
+  for (const unsigned char c : text) {
+    all |= digit_values[c];
+    value = value << 4 | digit_values[c];
   }
+  if (text.empty() || all > 15) throw std::invalid_argument("it is not a hexadecimal number");
+  if (text.size() > 17) throw std::invalid_argument("it is wider than 64 bits");
   return value;
+}
+
+// The eight digits of `value`, worked out side by side in the bytes of a word.
+void write_hex(char* to, std::uint32_t value) {
+  std::uint64_t digits = (value | std::uint64_t{value} << 16) & 0x0000ffff0000ffff;
+  digits = (digits | digits << 8) & 0x00ff00ff00ff00ff;
+  digits = (digits | digits << 4) & 0x0f0f0f0f0f0f0f0f;
+  constexpr std::uint64_t each = 0x0101010101010101;
+  digits += '0' * each + ((digits + 6 * each) >> 4 & each) * ('a' - '9' - 1);
+  if (std::endian::native == std::endian::little) digits = __builtin_bswap64(digits);
+  std::memcpy(to, &digits, sizeof digits);
 }
 
 Wide to_full(Wide value, Notation notation, int width) {
@@ -75,7 +96,9 @@ char* write_polynomial(char* to, Koopman polynomial, Notation notation) {
     *to++ = '1';
     digits = 16;
   }
-  for (int i = digits - 1; i >= 0; --i, value >>= 4) to[i] = "0123456789abcdef"[value % 16];
+  value <<= 64 - 4 * digits;
+  write_hex(to, value >> 32);
+  if (digits > 8) write_hex(to + 8, value);
   return to + digits;
 }
 

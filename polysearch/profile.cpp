@@ -1,73 +1,95 @@
 #include "polysearch/profile.hpp"
 
 #include <algorithm>
-#include <chrono>
 
+#include "polysearch/cost.hpp"
+#include "polysearch/deadline.hpp"
 #include "polysearch/polynomial.hpp"
 
 namespace laurentia::polysearch {
 namespace {
 
-// Shares the time out, so that one length that is out of reach leaves some for those after it.
-class Allowance {
- public:
-  explicit Allowance(const Effort& effort) : total_(effort) {}
-
-  Effort next(int entries_left) const {
-    constexpr int most_shares = 6;
-    const double spent = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    Effort share = total_;
-    share.seconds = (total_.seconds - spent) / std::min(entries_left, most_shares);
-    return share;
-  }
-
- private:
-  Effort total_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-}  // namespace
-
-std::vector<Limit> profile(Koopman polynomial, const Effort& effort, int first_hd, int last_hd) {
+// Takes each entry that is not exact as far as its share of the time allows, so that one length that is out
+// of reach leaves some for those after it. True if one stopped for want of time.
+bool extend(std::vector<Limit>& limits, Koopman polynomial, Effort effort, const detail::Deadline& deadline,
+            ErrorFinder& finder) {
+  constexpr int most_shares = 6;
   const int width = width_of(polynomial);
-  validate_width(width);
-  const Allowance allowance(effort);
-  const int step = has_parity(polynomial) ? 2 : 1;
-  first_hd = std::max(first_hd, 3);
-  last_hd = std::min(last_hd, terms_of(polynomial));
+  const bool parity = has_parity(polynomial);
+  const auto repeats = [&](const Limit& limit) {
+    return parity && limit.hd % 2 == 0 && &limit != limits.data();
+  };
+  auto open =
+      std::ranges::count_if(limits, [&](const Limit& limit) { return !limit.exact() && !repeats(limit); });
+  bool cut_short = false;
 
   // An error that ends one HD ends all higher ones too, so each search stops at the last error found.
   const std::uint64_t period = period_of(polynomial);
-  Finding shortest{period, {0, period}};
-  ErrorFinder finder;
-  std::vector<Limit> limits;
-  for (int hd = first_hd; hd <= last_hd; ++hd) {
-    if (step == 2 && hd % 2 == 0 && hd > first_hd) {
-      limits.push_back({hd, limits.back().data_bits, limits.back().error});
-      continue;
+  const Limit pairs{3, period - width, {0, period}};
+  const Limit* ceiling = &pairs;
+  for (Limit& limit : limits) {
+    if (repeats(limit)) {
+      limit = {limit.hd, (&limit)[-1].data_bits, (&limit)[-1].error};
+    } else if (!limit.exact()) {
+      const double before = deadline.left();
+      effort.seconds = before / std::min<int>(open--, most_shares);
+      const std::uint64_t most = ceiling->data_bits + width;
+      Finding found{most, {}};
+      if (limit.hd > (parity ? 4 : 3))
+        found = finder.shortest(polynomial, limit.hd - 1, most, effort, limit.data_bits + width);
+      limit.data_bits = found.clean - width;
+      limit.error = found.clean == most ? ceiling->error : std::move(found.error);
+      cut_short |= !limit.exact() && before - deadline.left() >= effort.seconds;
     }
-    Finding found{period, {}};
-    if (hd - step > 2)
-      found = finder.shortest(polynomial, hd - 1, shortest.clean, allowance.next((last_hd - hd) / step + 1));
-    const bool exact = !found.error.empty() || found.clean == shortest.clean;
-    if (!found.error.empty()) shortest = std::move(found);
-    limits.push_back(exact ? Limit{hd, shortest.clean - width, shortest.error}
-                           : Limit{hd, found.clean - width, {}});
+    if (limit.exact()) ceiling = &limit;
   }
 
   // A length that holds for one HD holds for all lower ones.
   for (std::size_t i = limits.size(); i-- > 1;)
     limits[i - 1].data_bits = std::max(limits[i - 1].data_bits, limits[i].data_bits);
+  return cut_short;
+}
+
+}  // namespace
+
+std::vector<Limit> profile(Koopman polynomial, const Effort& effort, int first_hd, int last_hd) {
+  validate_width(width_of(polynomial));
+  std::vector<Limit> limits;
+  limits.reserve(terms_of(polynomial));
+  for (int hd = std::max(first_hd, 3); hd <= std::min(last_hd, terms_of(polynomial)); ++hd)
+    limits.push_back({hd});
+  const detail::Deadline deadline(effort.seconds);
+  ErrorFinder finder;
+  // The time that quick entries leave over goes to the slow ones.
+  while (extend(limits, polynomial, effort, deadline, finder) && deadline.left() > effort.seconds / 4) {
+  }
   return limits;
+}
+
+double cost_of_profile(Koopman polynomial, int first_hd, int last_hd) {
+  const int width = width_of(polynomial);
+  const bool parity = has_parity(polynomial);
+  std::uint64_t length = period_of(polynomial);
+  double cost = 0;
+  for (int weight = parity ? 4 : 3; weight < std::min(last_hd, terms_of(polynomial));
+       weight += parity ? 2 : 1) {
+    length = longest_where(width + 1, length, [&](std::uint64_t bits) {
+      return expected_errors(width, bits, weight, parity) < 1;
+    });
+    if (weight + (parity ? 2 : 1) >= first_hd) cost += exact_cost(width, length, weight);
+  }
+  return cost;
 }
 
 Distance distance_at(Koopman polynomial, std::uint64_t data_bits, const Effort& effort) {
   validate({width_of(polynomial), data_bits, 1});
-  const Allowance allowance(effort);
+  const detail::Deadline deadline(effort.seconds);
   const std::uint64_t length = data_bits + width_of(polynomial);
   ErrorFinder finder;
   for (int weight = 2;; weight += has_parity(polynomial) ? 2 : 1) {
-    Finding found = finder.shortest(polynomial, weight, length, allowance.next(1));
+    Effort share = effort;
+    share.seconds = deadline.left();
+    Finding found = finder.shortest(polynomial, weight, length, share);
     if (found.clean < length) return {weight, std::move(found.error)};
   }
 }

@@ -23,6 +23,9 @@ struct Limit {
 // polynomial is itself an undetected error. The effort's seconds are for the whole profile.
 std::vector<Limit> profile(Koopman polynomial, const Effort& effort = {}, int first_hd = 3, int last_hd = 65);
 
+// Roughly its work, in the unit of Engine::speed.
+double cost_of_profile(Koopman polynomial, int first_hd = 3, int last_hd = 65);
+
 struct Distance {
   int hd = 0;
   std::vector<std::uint64_t> error;  // of `hd` bits; empty if `hd` is only a lower bound

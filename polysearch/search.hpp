@@ -23,6 +23,8 @@ struct Query {
 struct Position {
   std::uint64_t tested = 0;
   std::uint64_t found = 0;
+
+  bool operator==(const Position&) const = default;
 };
 
 class Search {

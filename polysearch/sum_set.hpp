@@ -1,4 +1,4 @@
-// A growing set of syndrome sums on the host: a hash table behind a Bloom filter.
+// Growing sets of syndrome sums on the host. Zero, the empty sum, is always in them.
 #pragma once
 
 #include <algorithm>
@@ -11,15 +11,19 @@
 
 namespace laurentia::polysearch::detail {
 
-// Zero, the empty sum, is always in the set.
-template <class Word>
+// A hash table behind a Bloom filter.
+template <class Value>
 class SumSet {
  public:
+  using Word = Value;
+
   // Per value at worst, with the old table that growing keeps for a moment.
   static constexpr std::size_t bytes_per_value = 3 * (sizeof(Word) + 2);
 
   // Keeps the memory for the next use.
-  void clear(std::size_t slots = 1024) {
+  void start(int /*width*/) { clear(1024); }
+
+  void clear(std::size_t slots) {
     slots_.assign(slots, 0);
     bloom_.assign(slots / 2, 0);
     shift_ = 32 - std::countr_zero(slots);
@@ -32,7 +36,9 @@ class SumSet {
     if (2 * (size_ + more) <= slots_.size()) return;
     const std::size_t slots =
         std::max(std::bit_ceil(2 * (size_ + more)), std::min(4 * slots_.size(), 2 * most));
-    const std::vector<Word> old(slots_.begin(), std::remove(slots_.begin(), slots_.end(), Word{0}));
+    auto end = slots_.begin();
+    for (const Word value : slots_) end += (*end = value) != 0;  // with no branch to mispredict
+    const std::vector<Word> old(slots_.begin(), end);
     if (slots > slots_.capacity()) *this = {};
     clear(slots);
     for (const Word value : old) insert(value);
@@ -76,6 +82,31 @@ class SumSet {
   std::vector<std::uint32_t> bloom_;
   int shift_ = 0;
   std::size_t size_ = 0;
+};
+
+// A bit for each value, where syndromes are narrow enough for that.
+class SumBitmap {
+ public:
+  using Word = std::uint32_t;
+  static constexpr int most_width = 22;
+  static constexpr std::size_t bytes_per_value = sizeof(Word);
+
+  void start(int width) {
+    bits_.assign(std::size_t{1} << std::max(width - 5, 0), 0);
+    insert(0);
+  }
+
+  static void reserve(std::size_t /*more*/, std::size_t /*most*/) {}
+  static std::size_t size() { return 0; }  // of those that take up room
+  void insert(Word value) { bits_[value / 32] |= 1U << value % 32; }
+
+  std::size_t find(Word base, std::span<const Word> sums) const {
+    const auto holds = [&](Word sum) { return (bits_[(base ^ sum) / 32] >> (base ^ sum) % 32 & 1) != 0; };
+    return std::find_if(sums.begin(), sums.end(), holds) - sums.begin();
+  }
+
+ private:
+  std::vector<std::uint32_t> bits_;
 };
 
 }  // namespace laurentia::polysearch::detail

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "polysearch/best.hpp"
+#include "polysearch/marks.hpp"
 #include "polysearch/polynomial.hpp"
 #include "polysearch/profile.hpp"
 #include "polysearch/reference.hpp"
@@ -171,6 +172,21 @@ TEST_P(Searching, TheBestOfAWidthIsItsSmallestHolder) {
     const std::uint64_t data_bits = published::best_of_11[hd - 3];
     const Goal goal{11, data_bits, hd};
     EXPECT_EQ(best(11, hd, engine()), (Record{hd, data_bits, by_reference(whole_width(11), goal).at(0)}));
+  }
+}
+
+TEST(Search, MarksStandForTheCandidatesOfAShard) {
+  const std::vector<std::uint64_t> marks(400, 0x8000'00f0'0000'0001);
+  for (const std::uint64_t first : {0, 5, 63}) {
+    const Batch batch{.first = first, .size = 64 * marks.size(), .shard = {2, 3}};
+    List expected;
+    for (std::size_t i = 0; i < batch.size; ++i) {
+      if (marks[i / 64] >> i % 64 & 1) expected.push_back(batch.at(i, 20));
+    }
+    List got;
+    detail::deliver_marked(batch, 20, marks.data(),
+                           [&](auto some) { got.insert(got.end(), some.begin(), some.end()); });
+    EXPECT_EQ(got, expected);
   }
 }
 

@@ -92,11 +92,27 @@ TEST(Profile, AgreesWithTheReferenceAndShowsItsErrors) {
 }
 
 TEST(Profile, OfCrc32WithAnyMemoryAndThreads) {
-  for (const Effort& effort : {Effort{}, Effort{.bytes = 8 << 20, .threads = 3}}) {
+  for (const Effort& effort : {Effort{}, Effort{.bytes = 2 << 20, .threads = 3}}) {
     published::Lengths lengths;
     for (const Limit& limit : profile(published::crc32, effort)) lengths.push_back(limit.data_bits);
     EXPECT_EQ(lengths, published::crc32_profile);
   }
+}
+
+TEST(Profile, TheGpuFindsTheSameErrors) {
+  REQUIRE_GPU();
+  Random random(5);
+  for (const int width : {27, 30, 32, 33, 34, 36}) {
+    const Koopman polynomial = random_polynomial(random, width);
+    const std::vector<Limit> on_cpu = profile(polynomial, {}, 3, 9);
+    const std::vector<Limit> on_gpu = profile(polynomial, {.device_bytes = 1 << 28}, 3, 9);
+    for (std::size_t i = 0; i < on_cpu.size(); ++i) {
+      EXPECT_EQ(on_gpu[i].data_bits, on_cpu[i].data_bits) << to_text(polynomial);
+      EXPECT_EQ(on_gpu[i].error, on_cpu[i].error) << to_text(polynomial);
+    }
+  }
+  EXPECT_EQ(profile(0x800000001c, {.device_bytes = 1 << 28}, 4, 4)[0].data_bits, 1544868);
+  EXPECT_FALSE(profile(0x800000001c, {.device_bytes = 1 << 20}, 4, 4)[0].exact());
 }
 
 TEST(Profile, WhatIsOutOfReachIsALowerBound) {

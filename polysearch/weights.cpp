@@ -251,9 +251,13 @@ std::vector<Count> Weights::on_gpu(cudaStream_t stream) const {
                        max_weight_);
 }
 
-Risk risk_of(std::span<const Count> counts, std::uint64_t length, double bit_error_rate) {
+void validate_bit_error_rate(double bit_error_rate) {
   if (!(bit_error_rate > 0 && bit_error_rate < 1))
     throw std::invalid_argument("a bit error rate lies between 0 and 1");
+}
+
+Risk risk_of(std::span<const Count> counts, std::uint64_t length, double bit_error_rate) {
+  validate_bit_error_rate(bit_error_rate);
   const auto bits = static_cast<double>(length);
   const double odds = std::log(bit_error_rate) - std::log1p(-bit_error_rate);
   const auto heaviest = static_cast<double>(counts.size());

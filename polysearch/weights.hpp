@@ -48,6 +48,8 @@ struct Risk {
   double heavier;     // of any error with more bits, detected or not: a bound on what is left out
 };
 
+void validate_bit_error_rate(double bit_error_rate);
+
 // For a codeword of `length` bits that each flip with probability `bit_error_rate`, between 0 and 1.
 Risk risk_of(std::span<const Count> counts, std::uint64_t length, double bit_error_rate);
 

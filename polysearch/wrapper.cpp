@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/host.hpp"
+
 namespace laurentia::polysearch {
 
 std::unique_ptr<Engine> engine_for(Backend backend, std::uint64_t candidates, const Run& run) {
@@ -14,6 +16,11 @@ std::uint64_t device_bytes_for(std::uint64_t candidates) {
   const GpuOptions most;
   return 2 * sizeof(Koopman) * std::min<std::uint64_t>(candidates, most.capacity) +
          (candidates > 1 << 16 ? most.table_bytes : 0);
+}
+
+Case own_search_case(const Goal& goal, const Settings& settings) {
+  constexpr double cpu_seconds = 10;
+  return search_case(goal, settings.seed, cpu_seconds * thread_count(settings.threads));
 }
 
 std::vector<Case> preset_cases(const Settings& settings) {

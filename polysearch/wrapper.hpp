@@ -16,6 +16,9 @@ std::vector<Case> preset_cases(const Settings& settings);
 Case search_case(const Goal& goal, std::uint64_t seed, double cpu_core_seconds,
                  std::optional<std::size_t> known_count = std::nullopt);
 
+// The one that the command line asks for.
+Case own_search_case(const Goal& goal, const Settings& settings);
+
 // `lengths` are exact if there is one for every HD, else lower bounds.
 Case best_case(int width, const published::Lengths& lengths, bool with_cpu);
 

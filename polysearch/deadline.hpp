@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+namespace laurentia::polysearch::detail {
+
+class Deadline {
+ public:
+  explicit Deadline(double seconds) : seconds_(seconds) {}
+
+  double spent() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  double left() const { return seconds_ - spent(); }
+
+  // Reads the clock only after a good deal of work.
+  bool passed_after(std::size_t work) {
+    constexpr std::size_t between_readings = 1 << 18;
+    if (passed_ || (work_ += work) < between_readings) return passed_;
+    work_ = 0;
+    return passed_ = left() < 0;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+  double seconds_;
+  std::size_t work_ = 0;
+  bool passed_ = false;
+};
+
+}  // namespace laurentia::polysearch::detail
