@@ -21,13 +21,11 @@ class RadixSort {
  public:
   // With pairs.flip applied to the keys.
   static HostBuffer<Item> sorted(const Pairs<K, V>& pairs, int threads) {
-    const auto read = [pairs](std::size_t i) {
-      return Item{static_cast<K>(pairs.keys[i] ^ pairs.flip), pairs.values[i]};
-    };
     HostBuffer<Item> items(pairs.count);
     HostBuffer<Item> spare(pairs.count);
-    if (pairs.count > 0)
-      sort_in_parallel(read, pairs.count, items.data(), spare.data(), true, thread_count(threads));
+    if (pairs.count > 0) {
+      sort_in_parallel(pairs, pairs.count, items.data(), spare.data(), true, thread_count(threads));
+    }
     return items;
   }
 
@@ -97,8 +95,8 @@ class RadixSort {
     Item operator()(std::size_t i) const { return items[i]; }
   };
 
-  // Groups the items by their first digit into `to`, and returns where each group ends. That is one
-  // group, and none is returned, if the items were in order already or the digit settles their order.
+  // Groups the items by their first digit into `to`. Returns where each group ends, or nothing if that
+  // digit settles their order.
   template <class Read>
   static std::vector<Rank> partition(Read read, std::size_t count, Item* to, int threads) {
     const std::size_t share = std::max(ceil_div(count, threads), least_share);
@@ -109,18 +107,9 @@ class RadixSort {
     };
 
     std::vector<K> bounds(2 * shares);
-    std::vector<char> ordered(shares);
     each_share([&](std::size_t s, std::size_t first, std::size_t last) {
       std::tie(bounds[2 * s], bounds[2 * s + 1]) = extremes(read, first, last);
-      while (first < last && (first == 0 || read(first - 1).key <= read(first).key)) ++first;
-      ordered[s] = first == last;
     });
-    if (std::ranges::min(ordered)) {
-      each_share([&](std::size_t, std::size_t first, std::size_t last) {
-        for (std::size_t i = first; i < last; ++i) to[i] = read(i);
-      });
-      return {};
-    }
 
     const Digit digit(std::ranges::min(bounds), std::ranges::max(bounds), count);
     std::vector<Counts> next(shares);

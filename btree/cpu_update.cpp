@@ -1,5 +1,5 @@
 // Builds, inserts and erases on the CPU, by the same steps as on the GPU.
-#include <numeric>
+#include <atomic>
 
 #include "btree/cpu_chunks.hpp"
 #include "btree/cpu_sort.hpp"
@@ -21,6 +21,18 @@ void for_each_rank(Rank count, Threads threads, Work work) {
   for_chunks(count, 4096, threads.count, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) work(static_cast<Rank>(i));
   });
+}
+
+template <class K, class V>
+bool in_order(const Pairs<K, V>& pairs, Threads threads) {
+  std::atomic<bool> ordered = true;
+  for_chunks(pairs.count, 1 << 16, threads.count, [&](std::size_t first, std::size_t last) {
+    if (!ordered) return;
+    std::size_t at = greater<std::size_t>(first, 1);
+    while (at < last && pairs(at - 1).key <= pairs(at).key) ++at;
+    if (at < last) ordered = false;
+  });
+  return ordered;
 }
 
 template <class K, class V, class Edit>
@@ -76,6 +88,10 @@ void HostStore<K, V>::rewrite(const Edit& edit, Threads threads) {
 template <class K, class V>
 HostStore<K, V>::HostStore(const Pairs<K, V>& pairs, Threads threads, const Options& options)
     : tuning_(with_defaults(options.tuning)) {
+  if (in_order(pairs, threads)) {
+    rewrite(Creation<Pairs<K, V>>{pairs, pairs.count}, threads);
+    return;
+  }
   const auto sorted = RadixSort<K, V>::sorted(pairs, threads.count);
   rewrite(Creation<SortedBatch<K, V>>{{sorted.data()}, pairs.count}, threads);
 }

@@ -69,6 +69,8 @@ struct Pairs {
   const V* values;
   Rank count;
   K flip;
+
+  LAURENTIA_HD Entry<K, V> operator()(std::size_t index) const { return {keys[index] ^ flip, values[index]}; }
 };
 
 inline constexpr Rank leaf_size = 4;

@@ -4,11 +4,12 @@
 
 namespace laurentia::btree {
 
-MemoryPool::MemoryPool() {
+MemoryPool::MemoryPool(std::size_t most_bytes) {
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location.type = cudaMemLocationTypeDevice;
   properties.location.id = current_device();
+  properties.maxSize = most_bytes;
   cudaMemPool_t pool = nullptr;
   check(cudaMemPoolCreate(&pool, &properties), "create a memory pool");
   handle_.reset(pool);

@@ -12,7 +12,8 @@ namespace laurentia::btree {
 // synchronisation, and the next update pays to have it mapped again.
 class MemoryPool {
  public:
-  MemoryPool();
+  // It never grows beyond `most_bytes`, unless that is 0.
+  explicit MemoryPool(std::size_t most_bytes = 0);
   operator cudaMemPool_t() const { return handle_.get(); }
 
   // Maps this much now, and not during the first updates.

@@ -30,7 +30,7 @@ struct SortedBatch {
 
   __device__ Entry<K, V> operator()(Rank index) const {
     if (negatives) index = index < *negatives ? index + (pairs.count - *negatives) : index - *negatives;
-    return {pairs.keys[index] ^ pairs.flip, pairs.values[index]};
+    return pairs(index);
   }
 };
 

@@ -33,8 +33,6 @@ std::vector<Command> parse_commands(TextReader& text) {
   std::vector<Command> commands;
   while (text.next_line()) {
     while (text.has_cell()) {
-      // A comment is cut off before its words can be taken for cells.
-      if (text.line().substr(text.line().find_first_not_of(" \t")).starts_with('#')) break;
       const std::string_view word = text.next_cell();
       if (word.starts_with('#')) break;
       const std::string_view form = form_of(word, text);
