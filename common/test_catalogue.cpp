@@ -25,7 +25,7 @@ TEST(Catalogue, NamesAsPeopleTypeThem) {
   for (const auto& [typed, name] : std::map<std::string, std::string>{{"crc-16/xmodem", "CRC-16/XMODEM"},
                                                                       {"CRC16_MODBUS", "CRC-16/MODBUS"},
                                                                       {"crc32c", "CRC-32/ISCSI"},
-                                                                      {"xz", "CRC-64/XZ"},
+                                                                      {"nvme", "CRC-64/NVME"},
                                                                       {"CRC-16", "CRC-16/ARC"},
                                                                       {"ccitt", "CRC-16/KERMIT"},
                                                                       {"ccitt-false", "CRC-16/IBM-3740"}}) {
@@ -36,6 +36,7 @@ TEST(Catalogue, NamesAsPeopleTypeThem) {
 TEST(Catalogue, NearMissesAreRefusedWithSuggestions) {
   EXPECT_TRUE(contains(complaint_about("modbsu"), "MODBUS"));
   EXPECT_TRUE(contains(complaint_about("usb"), "CRC-5/USB or CRC-16/USB"));
+  EXPECT_TRUE(contains(complaint_about("xz"), "CRC-32/XZ or CRC-64/XZ"));
   EXPECT_TRUE(contains(complaint_about("CRC-82/DARC"), "64 bits"));
   EXPECT_TRUE(contains(complaint_about(""), "no CRC model"));
   EXPECT_LT(complaint_about(std::string(100'000, 'x')).size(), 200);
