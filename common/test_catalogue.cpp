@@ -25,7 +25,7 @@ TEST(Catalogue, NamesAsPeopleTypeThem) {
   for (const auto& [typed, name] : std::map<std::string, std::string>{{"crc-16/xmodem", "CRC-16/XMODEM"},
                                                                       {"CRC16_MODBUS", "CRC-16/MODBUS"},
                                                                       {"crc32c", "CRC-32/ISCSI"},
-                                                                      {"nvme", "CRC-64/NVME"},
+                                                                      {"openpgp", "CRC-24/OPENPGP"},
                                                                       {"CRC-16", "CRC-16/ARC"},
                                                                       {"ccitt", "CRC-16/KERMIT"},
                                                                       {"ccitt-false", "CRC-16/IBM-3740"}}) {
