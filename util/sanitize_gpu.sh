@@ -7,8 +7,8 @@ for program in "$@"; do
   for tool in memcheck racecheck initcheck synccheck; do
     echo "== $program, $tool"
     # Some tests provoke a failing CUDA call on purpose; every call's result is checked in any case.
-    compute-sanitizer --tool "$tool" --error-exitcode 1 --report-api-errors no --target-processes application-only \
-      "$program" --gtest_brief=1 --gtest_filter='-*Huge*:*Program*' || status=1
+    compute-sanitizer --tool "$tool" --error-exitcode 1 --report-api-errors no --require-cuda-init no \
+      --target-processes application-only "$program" --gtest_brief=1 --gtest_filter='-*Huge*:*Program*' || status=1
   done
 done
 exit "$status"
