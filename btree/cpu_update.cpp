@@ -66,8 +66,6 @@ void write_index(const Layout<K, V>& tree, Rank size, Threads threads) {
 
 Tuning with_defaults(Tuning tuning) {
   if (tuning.top_bytes == 0) tuning.top_bytes = 128 << 10;
-  // Runs of two leaves would cost a mispredicted branch in every other search.
-  if (tuning.node_bytes == 0) tuning.node_bytes = SIZE_MAX;
   return tuning;
 }
 

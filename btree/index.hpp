@@ -5,21 +5,18 @@
 
 namespace laurentia::btree::detail {
 
-// The high key of each item of one level: nodes or, if there are none, runs of 2^shift leaves.
+// The high key of each item of one level: nodes or, if there are none, leaves.
 template <class K, class V>
 struct HighKeys {
   const Node<K>* nodes;
   const Leaf<K, V>* leaves;
-  int shift;
 
-  LAURENTIA_HD K operator()(Rank item) const {
-    return nodes ? nodes[item].high() : leaves[((item + 1) << shift) - 1].keys.high();
-  }
+  LAURENTIA_HD K operator()(Rank item) const { return nodes ? nodes[item].high() : leaves[item].high(); }
 };
 
 template <class K, class V>
 LAURENTIA_HD HighKeys<K, V> high_keys(const Layout<K, V>& tree, int level) {
-  return {level < tree.shape.levels ? tree.nodes_of(level) : nullptr, tree.leaves, tree.shape.leaf_shift};
+  return {level < tree.shape.levels ? tree.nodes_of(level) : nullptr, tree.leaves};
 }
 
 template <class K, class V>

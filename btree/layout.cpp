@@ -22,20 +22,15 @@ Shape shape_for(std::size_t entries, std::size_t key_bytes, const Tuning& tuning
   const std::size_t most_top = tuning.top_bytes / key_bytes;
 
   Shape shape{.top = std::max<Rank>(ceil_div(as_rank(entries), leaf_size), 1)};
-  if (shape.top > most_top && shape.top / fanout * (fanout + key_bytes) > tuning.node_bytes) {
-    shape.leaf_shift = 1;
-    shape.top = ceil_div(shape.top, 2 * fanout);
-    shape.levels = 1;
-  }
   for (; shape.top > most_top; ++shape.levels) shape.top = ceil_div(shape.top, fanout);
 
   std::size_t width = shape.top;
   for (int level = 0; level < shape.levels; ++level, width *= fanout) shape.nodes += width;
   // Under a very small top, the padding alone can overflow a rank.
-  if ((width << shape.leaf_shift) * leaf_size > UINT32_MAX) {
+  if (width * leaf_size > UINT32_MAX) {
     throw std::invalid_argument("a tree of " + std::to_string(entries) + " entries needs a larger top");
   }
-  shape.leaves = width << shape.leaf_shift;
+  shape.leaves = width;
   return shape;
 }
 

@@ -78,13 +78,24 @@ inline constexpr Rank leaf_size = 4;
 template <class T>
 struct alignas(16) Four {
   T at[leaf_size];
+
   LAURENTIA_HD T high() const { return at[leaf_size - 1]; }
+  LAURENTIA_HD T operator[](Rank index) const {
+#ifdef __CUDA_ARCH__
+    // Indexing would move the four from registers to local memory.
+    return index < 2 ? (index == 0 ? at[0] : at[1]) : (index == 2 ? at[2] : at[3]);
+#else
+    return at[index];
+#endif
+  }
 };
 
 template <class K, class V>
 struct Leaf {
   Four<K> keys;
   Four<V> values;
+
+  LAURENTIA_HD K high() const { return keys.high(); }
 };
 
 // The greatest key beneath it, exactly, and one byte for each child but the last: how far that child's
@@ -135,9 +146,8 @@ struct alignas(16) Summary {
 
 // What follows from the number of entries alone.
 struct Shape {
-  Rank top;        // keys in the top
-  int levels;      // of nodes
-  int leaf_shift;  // a child of the lowest nodes is a run of 2^leaf_shift leaves
+  Rank top;    // keys in the top
+  int levels;  // of nodes
   Rank nodes;
   Rank leaves;
 
@@ -208,10 +218,9 @@ struct Layout {
 
 }  // namespace detail
 
-// Limits on a tree's shape. The defaults suit the machine; smaller ones give a deep tree with few keys.
+// The default suits the machine. A smaller top gives a deep tree with few keys.
 struct Tuning {
-  std::size_t top_bytes = 0;   // of keys in the top, from 64 bytes to 192 KiB
-  std::size_t node_bytes = 0;  // of the lowest nodes; above it, each of their children is two leaves
+  std::size_t top_bytes = 0;  // of keys in the top, from 64 bytes to 192 KiB
 };
 
 namespace detail {

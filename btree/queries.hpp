@@ -7,6 +7,7 @@ namespace laurentia::btree::detail {
 
 template <class K, class V>
 struct Find {
+  using End = ValuedPlace<V>;
   static constexpr int searches = 1;
 
   const K* keys;
@@ -18,17 +19,16 @@ struct Find {
   LAURENTIA_HD void ask(std::size_t i, K* sought, const auto& access) const {
     sought[0] = access.read(keys + i) ^ flip;
   }
-  LAURENTIA_HD V answer(const Layout<K, V>& tree, const K*, const Place* place, const auto& access) const {
-    return place->equal ? access.leaf(&tree.value(place->rank)) : missing;
-  }
-  LAURENTIA_HD void store(std::size_t i, const Place* place, V value, const auto& access) const {
-    access.write(values + i, value);
+  LAURENTIA_HD void answer(std::size_t i, const Layout<K, V>&, const K*, const End* place,
+                           const auto& access) const {
+    access.write(values + i, place->equal ? place->value : missing);
     if (found) found[i] = place->equal;
   }
 };
 
 template <class K, class V>
 struct LowerBound {
+  using End = Place;
   static constexpr int searches = 1;
 
   const K* keys;
@@ -38,11 +38,9 @@ struct LowerBound {
   LAURENTIA_HD void ask(std::size_t i, K* sought, const auto& access) const {
     sought[0] = access.read(keys + i) ^ flip;
   }
-  LAURENTIA_HD Rank answer(const Layout<K, V>&, const K*, const Place* place, const auto&) const {
-    return place->rank;
-  }
-  LAURENTIA_HD void store(std::size_t i, const Place*, Rank rank, const auto& access) const {
-    access.write(ranks + i, rank);
+  LAURENTIA_HD void answer(std::size_t i, const Layout<K, V>&, const K*, const End* place,
+                           const auto& access) const {
+    access.write(ranks + i, place->rank);
   }
 };
 
@@ -62,6 +60,7 @@ LAURENTIA_HD Rank range_length(const Layout<K, V>& tree, const K* sought, const 
 
 template <class K, class V>
 struct Locate {
+  using End = Place;
   static constexpr int searches = 2;
 
   const K* lows;
@@ -73,13 +72,10 @@ struct Locate {
   LAURENTIA_HD void ask(std::size_t i, K* sought, const auto& access) const {
     ask_range<K>(access.read(lows + i) ^ flip, access.read(highs + i) ^ flip, sought);
   }
-  LAURENTIA_HD Rank answer(const Layout<K, V>& tree, const K* sought, const Place* places,
-                           const auto&) const {
-    return range_length(tree, sought, places);
-  }
-  LAURENTIA_HD void store(std::size_t i, const Place* places, Rank count, const auto& access) const {
+  LAURENTIA_HD void answer(std::size_t i, const Layout<K, V>& tree, const K* sought, const End* places,
+                           const auto& access) const {
     if (firsts) access.write(firsts + i, places[0].rank);
-    access.write(counts + i, count);
+    access.write(counts + i, range_length(tree, sought, places));
   }
 };
 
@@ -89,13 +85,12 @@ LAURENTIA_HD void answer_group(const Layout<K, V>& tree, const Summary<K>& summa
                                std::size_t first, unsigned stride, std::size_t count, const Access& access) {
   constexpr int each = Query::searches;
   K sought[N * each];
-  Place places[N * each];
-  decltype(query.answer(tree, sought, places, access)) answers[N];
+  typename Query::End places[N * each];
   for (int i = 0; i < N; ++i) query.ask(lesser(first + i * stride, count - 1), sought + i * each, access);
   search(tree, summary, sought, places, access);
-  for (int i = 0; i < N; ++i) answers[i] = query.answer(tree, sought + i * each, places + i * each, access);
   for (int i = 0; i < N; ++i) {
-    if (first + i * stride < count) query.store(first + i * stride, places + i * each, answers[i], access);
+    const std::size_t index = first + i * stride;
+    if (index < count) query.answer(index, tree, sought + i * each, places + i * each, access);
   }
 }
 

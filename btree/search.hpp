@@ -75,10 +75,20 @@ LAURENTIA_HD Rank children_below(const Node<K>& node, K key) {
 #endif
 }
 
-// Moves right from `item`, which is load(index), to the first item whose high key is at least `key`.
+// A whole node or leaf, or just a leaf's keys.
+template <class Item, class Stored>
+LAURENTIA_HD const Item& front(const Stored& stored) {
+  if constexpr (std::is_same_v<Item, Stored>) {
+    return stored;
+  } else {
+    return stored.keys;
+  }
+}
+
+// Moves right from `item`, a copy of all[index], to the first item whose high key is at least `key`.
 // That is nearly always the same item or the next; where many bytes tie, it is found by bisection.
-template <class K, class Item, class Load>
-LAURENTIA_HD void settle(K key, Rank siblings, Rank width, Rank& index, Item& item, Load load) {
+template <class K, class Item, class Stored>
+LAURENTIA_HD void settle(K key, Rank siblings, Rank width, Rank& index, Item& item, const Stored* all) {
   constexpr int single_steps = 3;
 #ifdef __CUDA_ARCH__
 #pragma unroll 1
@@ -86,10 +96,9 @@ LAURENTIA_HD void settle(K key, Rank siblings, Rank width, Rank& index, Item& it
   for (int step = 0; item.high() < key; ++step) {
     ++index;
     if (step == single_steps) {
-      index =
-          bisect(index, lesser(index + siblings, width - 1), [&](Rank i) { return load(i).high() < key; });
+      index = bisect(index, lesser(index + siblings, width - 1), [&](Rank i) { return all[i].high() < key; });
     }
-    item = load(index);
+    item = front<Item>(all[index]);
   }
 }
 
@@ -104,16 +113,21 @@ struct Place {
   bool equal;
 };
 
-// How a search touches memory. Each back end overrides the parts that it can do better.
+// The same with that entry's value, which is taken from the leaf while it is at hand. Going back for it
+// would cost as much as another level.
+template <class V>
+struct ValuedPlace : Place {
+  V value;
+};
+
+// How a search touches memory. Each back end overrides the parts that it can do better. Every lane of a
+// warp calls nodes() and leaves() together.
 struct PlainAccess {
-  template <class T>
-  LAURENTIA_HD T node(const T* from) const {
-    return *from;
+  template <int N, class Item, class Stored>
+  LAURENTIA_HD void nodes(const Stored* all, const Rank (&at)[N], Item (&items)[N]) const {
+    for (int i = 0; i < N; ++i) items[i] = front<Item>(all[at[i]]);
   }
-  template <class T>
-  LAURENTIA_HD T leaf(const T* from) const {
-    return *from;
-  }
+  LAURENTIA_HD void leaves(const auto* all, const auto& at, auto& items) const { nodes(all, at, items); }
   // For a batch's keys and answers, which are touched once.
   template <class T>
   LAURENTIA_HD T read(const T* from) const {
@@ -126,10 +140,10 @@ struct PlainAccess {
   LAURENTIA_HD void prefetch(const void*) const {}
 };
 
-// Searches for N keys in step, so that their loads overlap.
-template <int N, class K, class V, class Access>
+// Searches for N keys in step, so that their loads overlap. End is a Place or a ValuedPlace.
+template <int N, class K, class V, class End, class Access>
 LAURENTIA_HD void search(const Layout<K, V>& tree, const Summary<K>& summary, const K (&sought)[N],
-                         Place (&places)[N], const Access& access) {
+                         End (&places)[N], const Access& access) {
   constexpr Rank fanout = Node<K>::fanout;
   K keys[N];
   Rank at[N];
@@ -144,32 +158,33 @@ LAURENTIA_HD void search(const Layout<K, V>& tree, const Summary<K>& summary, co
 #pragma unroll 1
 #endif
   for (int depth = 0; depth < tree.shape.levels; ++depth, level += width, width *= fanout) {
-    const auto load = [&](Rank index) { return access.node(level + index); };
     Node<K> nodes[N];
-    for (int i = 0; i < N; ++i) nodes[i] = load(at[i]);
+    access.nodes(level, at, nodes);
 #ifdef __CUDA_ARCH__
 #pragma unroll
 #endif
     for (int i = 0; i < N; ++i) {
-      settle(keys[i], fanout, width, at[i], nodes[i], load);
+      settle(keys[i], fanout, width, at[i], nodes[i], level);
       at[i] = at[i] * fanout + children_below(nodes[i], keys[i]);
-      const void* leaf = tree.leaves + (at[i] << tree.shape.leaf_shift);
+      const void* leaf = tree.leaves + at[i];
       access.prefetch(depth + 1 < tree.shape.levels ? level + width + at[i] : leaf);
     }
   }
 
-  const auto load = [&](Rank index) { return access.leaf(&tree.leaves[index].keys); };
-  Four<K> leaves[N];
-  for (int i = 0; i < N; ++i) leaves[i] = load(at[i] <<= tree.shape.leaf_shift);
+  constexpr bool valued = !std::is_same_v<End, Place>;
+  using Item = std::conditional_t<valued, Leaf<K, V>, Four<K>>;
+  Item leaves[N];
+  access.leaves(tree.leaves, at, leaves);
 #ifdef __CUDA_ARCH__
 #pragma unroll
 #endif
   for (int i = 0; i < N; ++i) {
-    settle(keys[i], fanout << tree.shape.leaf_shift, tree.shape.leaves, at[i], leaves[i], load);
-    const K* k = leaves[i].at;
-    const K key = sought[i];
-    places[i] = {key > summary.last ? summary.size : at[i] * leaf_size + keys_below(leaves[i], key),
-                 summary.size > 0 && (k[0] == key || k[1] == key || k[2] == key || k[3] == key)};
+    settle(keys[i], fanout, width, at[i], leaves[i], tree.leaves);
+    const auto& four = front<Four<K>>(leaves[i]);
+    const Rank slot = keys_below(four, sought[i]);
+    places[i].rank = sought[i] > summary.last ? summary.size : at[i] * leaf_size + slot;
+    places[i].equal = summary.size > 0 && four[slot] == sought[i];
+    if constexpr (valued) places[i].value = leaves[i].values[slot];
   }
 }
 

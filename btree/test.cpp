@@ -10,8 +10,8 @@ namespace {
 enum class Spread { uniform, sorted, reversed, equal, few, clustered, extremes, powers };
 constexpr int spreads = 8;
 
-// A top of 64 bytes makes a few thousand keys a deep tree; node_bytes = 1 gives it runs of leaves.
-constexpr std::array<Tuning, 3> tunings{{{}, {64, SIZE_MAX}, {64, 1}}};
+// A top of 64 bytes makes a few thousand keys a deep tree.
+constexpr std::array<Tuning, 3> tunings{{{}, {64}, {200}}};
 
 template <class Key>
 std::vector<Key> draw(Spread spread, std::size_t count, Random& random) {

@@ -77,8 +77,7 @@ void check_index_share(const Tuning& tuning) {
 }
 
 TEST(TreeLayout, TheIndexAddsAtMostAFifth) {
-  for (const Tuning& tuning :
-       {Tuning{128 << 10, SIZE_MAX}, Tuning{128 << 10, 12 << 20}, Tuning{48 << 10, 1 << 20}}) {
+  for (const Tuning& tuning : {Tuning{128 << 10}, Tuning{48 << 10}}) {
 #define CHECK(K, V) check_index_share<K, V>(tuning);
     LAURENTIA_BTREE_WIDTHS(CHECK)
 #undef CHECK
@@ -100,6 +99,21 @@ TEST(DeviceTree, AnUpdateThatRunsOutOfMemoryChangesNothing) {
   tree.lower_bound(keys.span(), ranks.span());
   EXPECT_EQ(ranks.items(), (std::vector<Rank>{2, 0, 1}));
   EXPECT_EQ(tree.size(), 3U);
+}
+
+// Its leaves are many times the L2 cache, and so are loaded in another way.
+TEST(DeviceTree, HugeTree) {
+  REQUIRE_GPU();
+  Ints numbers(1 << 25);
+  generate(numbers, [](int i) { return 2 * static_cast<int>(i * 40'503U % (1 << 25)); });
+  Reachable keys(Backend::gpu, numbers);
+  const DeviceTree<int, int> tree(keys.span(), keys.span());
+
+  numbers.resize(1'000'003);
+  generate(numbers, [](int i) { return 67 * i; });
+  Reachable<int> values(Backend::gpu, numbers.size());
+  tree.find(Reachable(Backend::gpu, numbers).span(), values.span(), -1);
+  EXPECT_EQ(compare_each(values.items(), [](int i) { return i % 2 == 0 ? 67 * i : -1; }), std::nullopt);
 }
 
 TEST(DeviceTree, UpdatesAndQueriesFollowTheStream) {

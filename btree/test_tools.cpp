@@ -54,6 +54,7 @@ TEST(TableFile, ACountLineIsNeverGuessed) {
   EXPECT_EQ(parsed("2\n5\n6,1\n", Content::counted), "5:5 6:1 ");
   EXPECT_EQ(parsed("Title\n2\n5\n6\n", Content::rodinia), "5:5 6:6 ");
   EXPECT_EQ(parsed("0\n", Content::rodinia), "");
+  EXPECT_EQ(parsed("# a piece with no rows\n1\n5\n", Content::rodinia), "5:5 ");
   EXPECT_EQ(parsed("3\n5\n6\n"), "3:3 5:5 6:6 ");
 }
 
@@ -180,6 +181,15 @@ TEST(BtreeFilesProgram, LongFilesKeepTheirOrderAndLineNumbers) {
   const Outcome many =
       scratch.run("btree generate 5 -o five && echo k 70000 | btree file five command - -o - | tail -n 2");
   EXPECT_TRUE(contains(many.out, "69999    "));
+}
+
+TEST(BtreeFilesProgram, SaysWhenKeysOrValuesAreMissing) {
+  const Scratch scratch;
+  const Outcome gap = scratch.run("printf '7,70\\n8,\\n' | btree scan - 0 9");
+  EXPECT_EQ(gap.out, "7\t70\n8\t8\n");
+  EXPECT_TRUE(contains(gap.err, "no value for 1 of its keys"));
+  EXPECT_TRUE(contains(scratch.run(": > k && btree scan k 0 9").err, "k holds no keys"));
+  EXPECT_EQ(scratch.run("seq 7 9 | btree scan - 0 9").err, "");
 }
 
 TEST(BtreeFilesProgram, AFailureLosesNothing) {

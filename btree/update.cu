@@ -97,7 +97,7 @@ template <class K, class V, class Edit>
 __global__ __launch_bounds__(tile_threads) void write_tiles(Layout<K, V> tree, Node<K>* lowest, Edit edit,
                                                             const Rank* strips) {
   constexpr Rank fanout = Node<K>::fanout;
-  static_assert(tile_leaves % (2 * fanout) == 0, "a node may not straddle two tiles");
+  static_assert(tile_leaves % fanout == 0, "a node may not straddle two tiles");
   __shared__ Leaf<K, V> tile[tile_leaves];
   gather_tile(edit, strips, tile);
   __syncthreads();
@@ -109,10 +109,8 @@ __global__ __launch_bounds__(tile_threads) void write_tiles(Layout<K, V> tree, N
     out[i] = reinterpret_cast<const uint4*>(tile)[i];
   }
 
-  const int shift = tree.shape.leaf_shift;
-  if (lowest && threadIdx.x < (leaves >> shift) / fanout) {
-    lowest[(first_leaf >> shift) / fanout + threadIdx.x] =
-        node_over(HighKeys<K, V>{nullptr, tile, shift}, threadIdx.x);
+  if (lowest && threadIdx.x < leaves / fanout) {
+    lowest[first_leaf / fanout + threadIdx.x] = node_over(HighKeys<K, V>{nullptr, tile}, threadIdx.x);
   }
 }
 
@@ -174,7 +172,6 @@ DeviceOptions with_defaults(DeviceOptions options) {
   Tuning& tuning = options.tuning;
   // The top's table takes a quarter as much again, and searches need what is left over as L1 cache.
   if (tuning.top_bytes == 0) tuning.top_bytes = std::min<std::size_t>(128 << 10, limits.shared_bytes * 3 / 4);
-  if (tuning.node_bytes == 0) tuning.node_bytes = limits.l2_bytes / 4;
   return options;
 }
 

@@ -37,13 +37,13 @@ class View {
 
   // Sets `result` to the first value stored under `key`, if there is one.
   LAURENTIA_HD bool find(Key key, Value& result) const {
-    const detail::Place place = place_of(key);
-    if (place.equal) result = value(place.rank);
+    const auto place = place_of<detail::ValuedPlace<V>>(key);
+    if (place.equal) result = __builtin_bit_cast(Value, place.value);
     return place.equal;
   }
 
   // The number of entries with a smaller key.
-  LAURENTIA_HD Rank lower_bound(Key key) const { return place_of(key).rank; }
+  LAURENTIA_HD Rank lower_bound(Key key) const { return place_of<detail::Place>(key).rank; }
 
   // The number of entries with this key or a smaller one.
   LAURENTIA_HD Rank upper_bound(Key key) const {
@@ -65,14 +65,15 @@ class View {
  private:
   static constexpr K flip = detail::flip_of<Key>;
 
-  template <int N>
-  LAURENTIA_HD void search(const K (&sought)[N], detail::Place (&places)[N]) const {
+  template <int N, class End>
+  LAURENTIA_HD void search(const K (&sought)[N], End (&places)[N]) const {
     const detail::Summary<K> summary = *tree_.crown.summary;
     detail::search(tree_, summary, sought, places, detail::PlainAccess{});
   }
 
-  LAURENTIA_HD detail::Place place_of(Key key) const {
-    detail::Place places[1];
+  template <class End>
+  LAURENTIA_HD End place_of(Key key) const {
+    End places[1];
     search({static_cast<K>(static_cast<K>(key) ^ flip)}, places);
     return places[0];
   }

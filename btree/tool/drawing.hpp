@@ -53,10 +53,7 @@ class Drawing {
     if (level >= shape_.levels) return detail::leaf_size;
     return children_span(level) * detail::Node<detail::Bits<Key>>::fanout;
   }
-  std::size_t children_span(int level) const {
-    if (level == shape_.levels) return 1;
-    return entries_under(level + 1) << (level + 1 == shape_.levels ? shape_.leaf_shift : 0);
-  }
+  std::size_t children_span(int level) const { return level == shape_.levels ? 1 : entries_under(level + 1); }
 
   Key high_key(std::size_t first, std::size_t count) const {
     return keys_[std::min(first + count, keys_.size()) - 1];

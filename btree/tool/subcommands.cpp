@@ -11,7 +11,14 @@ namespace {
 
 Table read_entries(const Request& request) {
   const Content given = request.format == "list" ? Content::list : Content::counted;
-  return Table::read(request.keys, request.format.empty() ? Content::entries : given);
+  Table entries = Table::read(request.keys, request.format.empty() ? Content::entries : given);
+  // Both are allowed, but are also what a failed export leaves.
+  if (entries.size() == 0) tell(request.keys + " holds no keys");
+  if (const std::size_t lone = entries.size() - entries.pairs(); lone > 0 && entries.pairs() > 0) {
+    tell(request.keys + " gives no value for " + std::to_string(lone) +
+         " of its keys, so each is its own value");
+  }
+  return entries;
 }
 
 // What a subcommand does once its files are read: build, answer, print.

@@ -144,9 +144,9 @@ Table::Table(const std::string& name, std::string_view text, Content content, st
   require_host_bytes(static_cast<double>(text.size()));  // about what its numbers take
   pieces_ = parse_pieces(name, text, content, piece_bytes);
   const std::size_t rest = size() - 1;
-  const std::size_t pairs = total(pieces_, &Piece::pairs);
-  if (pairs > 0 && pairs + counted < size() && pairs == total(pieces_, &Piece::grouped))
+  if (pairs() > 0 && pairs() + counted < size() && pairs() == total(pieces_, &Piece::grouped)) {
     refuse_grouping(name, text);
+  }
   if (content == Content::entries && alone && std::cmp_equal(first, rest)) {
     head.fail(std::to_string(first) +
               " could be a key or the count of the lines after it: give --format list or"
@@ -154,7 +154,7 @@ Table::Table(const std::string& name, std::string_view text, Content content, st
   }
   if (!counted) return;
   if (std::cmp_not_equal(first, rest)) head.fail(says + "the keys after it number " + std::to_string(rest));
-  Piece& top = pieces_.front();
+  Piece& top = *std::ranges::find_if(pieces_, [](const Piece& piece) { return !piece.firsts.empty(); });
   top.firsts.erase(top.firsts.begin());
   if (top.pairs > 0) top.seconds.erase(top.seconds.begin());
 }
@@ -171,6 +171,8 @@ std::size_t Table::size() const {
   for (const Piece& piece : pieces_) rows += piece.firsts.size();
   return rows;
 }
+
+std::size_t Table::pairs() const { return total(pieces_, &Piece::pairs); }
 
 bool Table::fits_32_bits() const { return std::ranges::none_of(pieces_, &Piece::wide); }
 

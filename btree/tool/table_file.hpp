@@ -29,6 +29,7 @@ class Table {
   static Table read(const std::string& path, Content content);
 
   std::size_t size() const;
+  std::size_t pairs() const;  // the rows that were read with two numbers
   bool fits_32_bits() const;
 
   // Drops the rows whose first number is outside [low, high].
