@@ -1,8 +1,9 @@
 # Builds every folder that holds a wrapper.cpp. `make help` lists the targets and the settings.
 
 VERSION := $(file < VERSION)
-BUILD   ?= build
-DEPS    ?= build/deps
+# Set on the command line only: conda's compilers export a BUILD of their own.
+BUILD   := build
+DEPS    := build/deps
 PREFIX  ?= /usr/local
 CUDART  ?= static
 PEERS   ?= $(CONDA_PREFIX)

@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - cuda-version>=12.0  # pin this to the CUDA version that nvidia-smi shows, or lower
+  - cuda-version>=12.4  # pin this to the CUDA version that nvidia-smi shows, or lower
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static

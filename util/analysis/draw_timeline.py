@@ -64,6 +64,7 @@ def draw(title: str, panels: list[tuple[Case, Entry]], footer: list[str]) -> Fig
     height = sum(HEADING + _height(entry.row) + AXIS_LABELS for _, entry in panels)
     notes = (
         "From a separate pass, which the tracing slows. A bar includes any wait for a copy engine. "
+        "A zero-copy kernel is drawn as copy in, kernel and copy out at once. "
         "Each panel has its own time scale."
     )
     sheet = Sheet(title, height, [notes, *footer], legend)

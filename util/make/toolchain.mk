@@ -17,7 +17,11 @@ CUDA_INCLUDE := $(realpath $(patsubst -I%,%,$(filter -I%,$(NVCC_PATHS))))
 CUDA_LIB     := $(realpath $(patsubst -L%,%,$(filter-out %/stubs,$(filter -L%,$(NVCC_PATHS)))))
 
 # Machine code for the GPUs present. With none: sm_90, plus PTX that runs from sm_75 up.
-ifndef ARCH
+# An ARCH in the environment that names no GPU is some other tool's.
+ifeq ($(filter sm_% compute_%,$(ARCH)),)
+ifeq ($(origin ARCH),command line)
+$(error ARCH is "$(ARCH)": name GPU architectures, as in ARCH="sm_80 sm_90")
+endif
 ARCH := $(or $(sort $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
           | sed -n 's/^\([0-9]*\)\.\([0-9]\)$$/sm_\1\2/p')),sm_90 compute_75)
 endif
