@@ -6,77 +6,100 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "common/portable.hpp"
 
 namespace laurentia::polysearch::detail {
 
+// The type by which CUDA's atomics know a Word.
+template <class Word>
+using AtomicWord = std::conditional_t<sizeof(Word) == 4, unsigned, unsigned long long>;
+
+// The bits of a slot in each table.
+struct TableBits {
+  int key, sum;
+
+  LAURENTIA_HD int words() const { return (1 << key) + (1 << sum); }
+};
+
+// A Word holds a syndrome.
+template <class Word>
 class Collisions {
  public:
-  static constexpr LAURENTIA_HD int words(int key_bits) { return 2 << key_bits; }
-
   // `tables` need not be cleared.
-  LAURENTIA_HD Collisions(std::uint32_t* tables, int key_bits)
-      : first_(tables), second_(tables + (1 << key_bits)), key_(((1U << key_bits) - 1) * 4), tag_(key_) {}
+  LAURENTIA_HD Collisions(Word* tables, TableBits bits)
+      : first_(tables),
+        second_(tables + (1 << bits.key)),
+        key_((unit << bits.key) - unit),
+        second_key_((unit << bits.sum) - unit),
+        tag_(key_) {}
 
   // True if the caller must now zero the tables.
   LAURENTIA_HD bool start_round() {
     const bool wrapped = tag_ == key_;
-    tag_ = wrapped ? 4 : tag_ + 4;
+    tag_ = wrapped ? unit : tag_ + unit;
     return wrapped;
   }
 
   // If two windows agree in a run of bits, so do half of their neighbours, and those pairs would only
   // repeat each other. This one-to-one linear map scatters the key.
-  static LAURENTIA_HD std::uint32_t scatter(std::uint32_t window) { return window ^ (window >> 17 & 0x1a6c); }
+  static LAURENTIA_HD Word scatter(Word window) { return window ^ (window >> 17 & 0x1a6c); }
 
   // Both give the sum of `value` and the entry with its key. The key bits of that sum are zero if the
   // entry is of this round. The first also puts `value` in the entry's place.
-  LAURENTIA_HD std::uint32_t replace(std::uint32_t value) const {
-    return exchange(slot(first_, value), tagged(value)) ^ tagged(value);
+  LAURENTIA_HD Word replace(Word value) const {
+    return exchange(first_slot(value), tagged(value)) ^ tagged(value);
   }
-  LAURENTIA_HD std::uint32_t match(std::uint32_t value) const { return *slot(first_, value) ^ tagged(value); }
+  LAURENTIA_HD Word match(Word value) const { return *first_slot(value) ^ tagged(value); }
 
-  // Whether such a sum is valid and was seen before in this round.
-  LAURENTIA_HD bool repeats(std::uint32_t sum) const {
+  // Both tell whether such a sum is valid and was seen before in this round. The first also remembers it.
+  LAURENTIA_HD bool repeats(Word sum) const {
     const bool valid = (sum & key_) == 0;
-    std::uint32_t* entry = slot(second_, sum >> 13);
+    Word* entry = second_slot(sum);
 #ifdef __CUDA_ARCH__
     return valid && exchange(entry, sum | tag_) == (sum | tag_);
 #else
     // A branch on `valid` would be mispredicted half the time.
-    const std::uint32_t change = *entry ^ (sum | tag_);
-    *entry ^= change & (0 - static_cast<std::uint32_t>(valid));
+    const Word change = *entry ^ (sum | tag_);
+    *entry ^= change & (0 - static_cast<Word>(valid));
     return (change | (sum & key_)) == 0;
 #endif
   }
+  LAURENTIA_HD bool holds(Word sum) const { return ((*second_slot(sum) ^ (sum | tag_)) | (sum & key_)) == 0; }
 
  private:
-  LAURENTIA_HD std::uint32_t tagged(std::uint32_t value) const { return (value & ~key_) | tag_; }
+  // A key starts above the lowest bits, so that it is a byte offset as it stands.
+  static constexpr std::uint32_t unit = sizeof(Word);
 
-  // The key starts at bit 2, so that it is a byte offset as it stands.
-  LAURENTIA_HD std::uint32_t* slot(std::uint32_t* table, std::uint32_t value) const {
-    return reinterpret_cast<std::uint32_t*>(reinterpret_cast<char*>(table) + (value & key_));
+  LAURENTIA_HD Word tagged(Word value) const { return (value & ~Word{key_}) | tag_; }
+  LAURENTIA_HD Word* first_slot(Word value) const { return slot(first_, value & key_); }
+  LAURENTIA_HD Word* second_slot(Word sum) const { return slot(second_, sum >> 13 & second_key_); }
+
+  static LAURENTIA_HD Word* slot(Word* table, std::uint32_t key) {
+    return reinterpret_cast<Word*>(reinterpret_cast<char*>(table) + key);
   }
 
-  static LAURENTIA_HD std::uint32_t exchange(std::uint32_t* entry, std::uint32_t value) {
+  static LAURENTIA_HD Word exchange(Word* entry, Word value) {
 #ifdef __CUDA_ARCH__
-    return atomicExch(entry, value);
+    return atomicExch(reinterpret_cast<AtomicWord<Word>*>(entry), value);
 #else
-    const std::uint32_t old = *entry;
+    const Word old = *entry;
     *entry = value;
     return old;
 #endif
   }
 
-  std::uint32_t* first_;
-  std::uint32_t* second_;
+  Word* first_;
+  Word* second_;
   std::uint32_t key_;
+  std::uint32_t second_key_;
   std::uint32_t tag_;
 };
 
 // The sum of the syndromes that a Filter's tuple names. Syndrome 0 is zero.
-LAURENTIA_HD std::uint32_t tuple_sum(const std::uint32_t* syndromes, std::uint32_t tuple) {
+template <class Word>
+LAURENTIA_HD Word tuple_sum(const Word* syndromes, std::uint32_t tuple) {
   return syndromes[tuple & 1023] ^ syndromes[tuple >> 10 & 1023] ^ syndromes[tuple >> 20];
 }
 

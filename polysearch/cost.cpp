@@ -5,6 +5,18 @@
 #include <limits>
 
 namespace laurentia::polysearch {
+namespace {
+
+constexpr double entry_cost = 8;
+
+double cost_with_stride(std::uint64_t length, int weight, double stride) {
+  constexpr double set_up = 200;
+  const auto bits = static_cast<double>(length - 1);
+  return set_up + entry_cost * stride * subsets_up_to(bits, tabled_bits(weight)) +
+         subsets_up_to(bits, weight / 2) / stride;
+}
+
+}  // namespace
 
 double choose(double items, int chosen) {
   double ways = 1;
@@ -28,11 +40,19 @@ double expected_errors(int width, std::uint64_t length, int weight, bool parity)
   return std::ldexp(patterns, static_cast<int>(parity) - width);
 }
 
-double meeting_cost(std::uint64_t length, int weight) {
-  constexpr double per_entry = 8;
-  constexpr double set_up = 200;
+double meeting_cost(std::uint64_t length, int weight) { return cost_with_stride(length, weight, 1); }
+
+unsigned stride_for(std::uint64_t length, int weight, double per_entry, double most_entries) {
+  if (weight % 2 == 1) return 1;
   const auto bits = static_cast<double>(length - 1);
-  return set_up + per_entry * subsets_up_to(bits, tabled_bits(weight)) + subsets_up_to(bits, weight / 2);
+  const double entries = subsets_up_to(bits, tabled_bits(weight));
+  const double quickest = std::sqrt(bits / (tabled_bits(weight) + 1) / per_entry);
+  return static_cast<unsigned>(std::max(std::min(quickest, most_entries / entries), 1.0));
+}
+
+double striding_cost(std::uint64_t length, int weight) {
+  constexpr double most_entries = 1 << 25;
+  return cost_with_stride(length, weight, stride_for(length, weight, entry_cost, most_entries));
 }
 
 double enumeration_cost(int width, std::uint64_t length) {

@@ -17,6 +17,12 @@ double expected_errors(int width, std::uint64_t length, int weight, bool parity)
 inline int tabled_bits(int weight) { return (weight - 1) / 2; }
 double meeting_cost(std::uint64_t length, int weight);
 
+// An even weight has far more look-ups than entries. If the table holds a copy for each of `stride` first
+// bits, every error has a shift that ends on one last bit in `stride`, and the rest need not be tried. This
+// is the quickest stride within `most_entries`, where an entry costs `per_entry` look-ups; 1 for no copies.
+unsigned stride_for(std::uint64_t length, int weight, double per_entry, double most_entries);
+double striding_cost(std::uint64_t length, int weight);
+
 // Going through every codeword. Infinite where codewords are too long for that.
 double enumeration_cost(int width, std::uint64_t length);
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "common/error.hpp"
@@ -18,83 +19,114 @@ namespace laurentia::polysearch {
 namespace {
 
 using detail::Collisions;
+using detail::tuple_sum;
 
-// The last 32 bits of the shift register's output. They stand for a syndrome, and fill a word at any width.
+// The last bits of the shift register's output. They stand for a syndrome, and fill a word at any width.
+template <class Word>
 class Windows {
  public:
-  explicit Windows(Koopman polynomial) : polynomial_(polynomial) {
-    for (int bit = 0; bit < 32; ++bit) next();
+  explicit Windows(Koopman polynomial) : polynomial_(static_cast<Word>(polynomial)) {
+    for (int bit = 0; bit < bits; ++bit) next();
   }
 
-  std::uint32_t next() {
+  Word next() {
     syndrome_ = next_syndrome(syndrome_, polynomial_);
-    return window_ = window_ >> 1 | syndrome_ << 31;
+    return window_ = window_ >> 1 | syndrome_ << (bits - 1);
   }
 
  private:
-  std::uint32_t polynomial_;
-  std::uint32_t syndrome_ = 1;
-  std::uint32_t window_ = 0;
+  static constexpr int bits = 8 * sizeof(Word);
+
+  Word polynomial_;
+  Word syndrome_ = 1;
+  Word window_ = 0;
 };
 
+template <class Word>
 class HostFilter {
  public:
   explicit HostFilter(const Filter& filter)
       : filter_(filter),
-        memory_(Collisions::words(filter.key_bits)),
-        tables_(memory_.data(), filter.key_bits),
+        memory_(filter.bits.words()),
+        tables_(memory_.data(), filter.bits),
         syndromes_(filter.tuples.empty() ? 0 : filter.positions + 1) {}
 
   bool rejects(Koopman candidate) {
-    if (filter_.rounds == 0) return false;
-    Windows windows(candidate);
-    for (std::size_t i = 1; i < syndromes_.size(); ++i) syndromes_[i] = windows.next();
+    if (filter_.rounds == 0 || (filter_.probes > 0 && has_parity(candidate))) return false;
+    Windows<Word> windows(candidate);
     for (int round = 0; round < filter_.rounds; ++round) {
       if (tables_.start_round()) std::ranges::fill(memory_, 0);
-      if (filter_.tuples.empty() ? pairs_collide(windows) : tuples_collide(round)) return true;
+      if (filter_.tuples.empty() ? pairs_collide(windows) : tuples_collide(windows, round)) return true;
     }
     return false;
   }
 
  private:
   // These work on copies, which the compiler knows that the stores to the tables cannot change.
-  bool pairs_collide(Windows& from) const {
-    const Collisions tables = tables_;
-    Windows windows = from;
+  bool pairs_collide(Windows<Word>& from) const {
+    const Collisions<Word> tables = tables_;
+    Windows<Word> windows = from;
     for (int left = filter_.positions; left > 0; --left) {
-      if (tables.repeats(tables.replace(Collisions::scatter(windows.next())))) return true;
+      if (tables.repeats(tables.replace(tables.scatter(windows.next())))) return true;
     }
     from = windows;
     return false;
   }
 
-  bool tuples_collide(int round) const {
-    const Collisions tables = tables_;
-    const auto tuples = std::span(filter_.tuples).subspan(round * (filter_.left + filter_.right));
-    for (const std::uint32_t tuple : tuples.first(filter_.left)) {
-      if (tuple != 0) tables.replace(detail::tuple_sum(syndromes_.data(), tuple));
+  bool tuples_collide(Windows<Word>& from, std::size_t round) {
+    const Collisions<Word> tables = tables_;
+    Windows<Word> windows = from;
+    Word* syndromes = syndromes_.data();
+    for (const std::uint32_t place :
+         std::span(filter_.places).subspan(round * filter_.positions, filter_.positions)) {
+      syndromes[place] = windows.next();
     }
-    return std::ranges::any_of(tuples.subspan(filter_.left, filter_.right), [&](std::uint32_t tuple) {
-      return tuple != 0 && tables.repeats(tables.match(detail::tuple_sum(syndromes_.data(), tuple)));
+    from = windows;
+    const std::span tuples(filter_.tuples);
+    for (const std::uint32_t tuple : tuples.first(filter_.left)) {
+      if (tuple != 0) tables.replace(tuple_sum(syndromes, tuple));
+    }
+    for (const std::uint32_t tuple : tuples.subspan(filter_.left, filter_.right)) {
+      if (tuple != 0 && tables.repeats(tables.match(tuple_sum(syndromes, tuple)))) return true;
+    }
+    return std::ranges::any_of(tuples.last(filter_.probes), [&](std::uint32_t tuple) {
+      return tuple != 0 && tables.holds(tables.match(tuple_sum(syndromes, tuple)));
     });
   }
 
   const Filter& filter_;
-  std::vector<std::uint32_t> memory_;
-  Collisions tables_;
-  std::vector<std::uint32_t> syndromes_;
+  std::vector<Word> memory_;
+  Collisions<Word> tables_;
+  std::vector<Word> syndromes_;
 };
 
-// Candidate `i` unless a quick test rejects it; then 0.
-POLYSEARCH_HOT Koopman sift(const Plan& plan, const Batch& batch, std::size_t i, HostFilter& filter) {
-  const Koopman candidate = batch.screened(i, plan.goal);
-  if (candidate == 0) return 0;
-  if (!plan.openers.empty()) {
-    const Rung& rung = plan.openers.back();
-    const std::uint64_t count = codewords_within(rung.length, plan.goal.width);
-    if (first_light_codeword<__uint128_t>(candidate, rung.weight, 0, count) != count) return 0;
+// One thread's quick tests.
+template <class Word>
+class Sieve {
+ public:
+  explicit Sieve(const Plan& plan) : plan_(plan), even_(plan.filters[0]), odd_(plan.filters[1]) {}
+
+  // Candidate `i` unless one rejects it; then 0.
+  Koopman sift(const Batch& batch, std::size_t i) {
+    const Koopman candidate = batch.screened(i, plan_.goal);
+    if (candidate == 0) return 0;
+    if (!plan_.openers.empty()) {
+      const Rung& rung = plan_.openers.back();
+      const std::uint64_t count = codewords_within(rung.length, plan_.goal.width);
+      if (first_light_codeword<__uint128_t>(candidate, rung.weight, 0, count) != count) return 0;
+    }
+    return even_.rejects(candidate) || odd_.rejects(candidate) ? 0 : candidate;
   }
-  return filter.rejects(candidate) ? 0 : candidate;
+
+ private:
+  const Plan& plan_;
+  HostFilter<Word> even_, odd_;
+};
+
+using AnySieve = std::variant<Sieve<std::uint32_t>, Sieve<std::uint64_t>>;
+
+POLYSEARCH_HOT Koopman sift(AnySieve& sieve, const Batch& batch, std::size_t i) {
+  return sieve.index() == 0 ? std::get<0>(sieve).sift(batch, i) : std::get<1>(sieve).sift(batch, i);
 }
 
 // Zeroes a candidate that fails. False if the effort was not enough to tell.
@@ -122,17 +154,18 @@ class CpuEngine : public Engine {
     FirstError error;
 #pragma omp parallel if (!together)
     {
-      std::optional<HostFilter> filter;
+      std::optional<AnySieve> sieve;
       std::optional<ErrorFinder> finder;
       error.guard([&] {
-        filter.emplace(plan.filter);
+        plan.goal.width <= 32 ? sieve.emplace(std::in_place_index<0>, plan)
+                              : sieve.emplace(std::in_place_index<1>, plan);
         finder.emplace();
       });
 #pragma omp for schedule(dynamic, piece)
       for (std::size_t i = 0; i < batch.size; ++i) {
         if (!finder) continue;
         error.guard([&] {
-          candidates_[i] = sift(plan, batch, i, *filter);
+          candidates_[i] = sift(*sieve, batch, i);
           if (!together && settle(plan, candidates_[i], *finder, {.bytes = Effort{}.bytes / threads})) return;
 #pragma omp critical
           unsettled.push_back(i);

@@ -161,7 +161,7 @@ struct ErrorFinder::Memory {
   }
 };
 
-ErrorFinder::ErrorFinder() : memory_(std::make_unique<Memory>()) {}
+ErrorFinder::ErrorFinder() : memory_(std::make_unique_for_overwrite<Memory>()) {}
 ErrorFinder::~ErrorFinder() = default;
 
 Finding ErrorFinder::shortest(Koopman polynomial, int weight, std::uint64_t length, const Effort& effort,

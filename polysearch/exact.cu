@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "polysearch/bloom.hpp"
+#include "polysearch/collisions.hpp"
 #include "polysearch/cost.hpp"
 #include "polysearch/kernels.hpp"
 #include "polysearch/levels.hpp"
@@ -47,11 +48,10 @@ class Table {
 
   // Zero marks an empty slot. It is also the empty sum, so it is rightly always found.
   __device__ void insert(Word value) {
-    using Atomic = std::conditional_t<sizeof(Word) == 4, unsigned, unsigned long long>;
     const std::uint32_t hash = hash_of(value);
     atomicOr(&bloom_[hash >> bloom_shift_], bloom_bits(hash));
     for (unsigned slot = hash >> __clz(mask_);; slot = (slot + 1) & mask_) {
-      const Word old = atomicCAS(reinterpret_cast<Atomic*>(slots_ + slot), 0, value);
+      const Word old = atomicCAS(reinterpret_cast<AtomicWord<Word>*>(slots_ + slot), 0, value);
       if (old == 0 || old == value) return;
     }
   }
@@ -268,7 +268,7 @@ bool Meeting::run_with(const Launch& launch, const Rung& rung, Choice choice) {
 
   std::vector<std::uint32_t> numbers = LevelSizes::tabulate(levels, layout.length);
   numbers.insert(numbers.begin(), 0);  // the count of jobs taken
-  reserve(numbers_, std::bit_ceil(numbers.size() + 4096));
+  reserve(numbers_, std::bit_ceil(numbers.size()));
   numbers_.upload(numbers, launch.stream);
   layout.sizes = numbers_.data() + 1;
   if (!in_shared) reserve(tables_, std::min(std::bit_ceil(blocks * table_bytes), most_bytes_));

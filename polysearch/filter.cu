@@ -14,102 +14,126 @@ namespace {
 constexpr int in_flight = Filter::step / warp_size;
 
 struct Shape {
-  int rounds, key_bits, positions, left, right;
+  TableBits bits;
+  int rounds, positions, left, right, probes;
   const std::uint32_t* tuples;
+  const std::uint32_t* places;
 };
 
-__device__ void start_round(Collisions& tables, std::uint32_t* memory, int key_bits) {
-  __syncwarp();
-  if (!tables.start_round()) return;
-  for (int i = threadIdx.x; i < Collisions::words(key_bits); i += warp_size) memory[i] = 0;
-  __syncwarp();
-}
+template <class Word>
+class WarpFilter {
+ public:
+  __device__ WarpFilter(const Shape& shape, Word* memory)
+      : shape_(shape),
+        memory_(memory),
+        syndromes_(memory + shape.bits.words()),
+        tables_(memory, shape.bits) {}
 
-__device__ bool any_repeats(const Collisions& tables, const std::uint32_t (&sums)[in_flight]) {
-  bool found = false;
-#pragma unroll
-  for (const std::uint32_t sum : sums) found |= tables.repeats(sum);
-  return __any_sync(whole_warp, found);
-}
-
-// Each round goes on along the output: the same errors, shifted, under other keys.
-__device__ bool pairs_collide(Koopman candidate, const Shape& shape, Collisions& tables,
-                              std::uint32_t* memory) {
-  Windows<std::uint32_t> windows(candidate);
-  for (int round = 0; round < shape.rounds; ++round) {
-    start_round(tables, memory, shape.key_bits);
-    for (int position = 0; position < shape.positions; position += Filter::step) {
-      std::uint32_t sums[in_flight];
-#pragma unroll
-      for (std::uint32_t& sum : sums) sum = tables.replace(Collisions::scatter(windows.next()));
-      if (any_repeats(tables, sums)) return true;
-    }
-  }
-  return false;
-}
-
-__device__ bool tuples_collide(Koopman candidate, const Shape& shape, Collisions& tables,
-                               std::uint32_t* memory) {
-  std::uint32_t* syndromes = memory + Collisions::words(shape.key_bits);
-  Windows<std::uint32_t> windows(candidate);
-  __syncwarp();
-  for (int base = 0; base <= shape.positions; base += warp_size) {
-    const std::uint32_t window = windows.next();
-    syndromes[base + threadIdx.x] = base + threadIdx.x == 0 ? 0 : window;
-  }
-  const std::uint32_t* tuples = shape.tuples + threadIdx.x;
-  for (int round = 0; round < shape.rounds; ++round) {
-    start_round(tables, memory, shape.key_bits);
-    for (int done = 0; done < shape.left; done += Filter::step, tuples += Filter::step) {
-#pragma unroll
-      for (int i = 0; i < in_flight; ++i) {
-        const std::uint32_t tuple = __ldg(tuples + i * warp_size);
-        if (tuple != 0) tables.replace(tuple_sum(syndromes, tuple));
+  // Each round goes on along the output: the same errors, shifted, under other keys.
+  template <bool with_tuples>
+  __device__ bool rejects(Koopman candidate) {
+    if (with_tuples && shape_.probes > 0 && has_parity(candidate)) return false;
+    Windows<Word> windows(candidate);
+    for (int round = 0; round < shape_.rounds; ++round) {
+      __syncwarp();
+      if (tables_.start_round()) {
+        for (int i = threadIdx.x; i < shape_.bits.words(); i += warp_size) memory_[i] = 0;
+        __syncwarp();
       }
+      if (with_tuples ? tuples_collide(windows, round) : pairs_collide(windows)) return true;
+    }
+    return false;
+  }
+
+ private:
+  __device__ bool pairs_collide(Windows<Word>& windows) const {
+    for (int position = 0; position < shape_.positions; position += Filter::step) {
+      Word sums[in_flight];
+#pragma unroll
+      for (Word& sum : sums) sum = tables_.replace(tables_.scatter(windows.next()));
+      bool found = false;
+#pragma unroll
+      for (const Word sum : sums) found |= tables_.repeats(sum);
+      if (__any_sync(whole_warp, found)) return true;
+    }
+    return false;
+  }
+
+  __device__ bool tuples_collide(Windows<Word>& windows, int round) const {
+    const std::uint32_t* places = shape_.places + round * shape_.positions;
+    if (threadIdx.x == 0) syndromes_[0] = 0;
+    for (int base = 0; base < shape_.positions; base += warp_size) {
+      const Word window = windows.next();
+      if (base + threadIdx.x < shape_.positions) syndromes_[__ldg(places + base + threadIdx.x)] = window;
     }
     __syncwarp();
-    for (int done = 0; done < shape.right; done += Filter::step, tuples += Filter::step) {
-      std::uint32_t sums[in_flight];
+    for (int i = threadIdx.x; i < shape_.left; i += warp_size) {
+      if (const std::uint32_t tuple = __ldg(shape_.tuples + i)) tables_.replace(tuple_sum(syndromes_, tuple));
+    }
+    return any_match(shape_.left, shape_.right, [&](Word sum) { return tables_.repeats(sum); }) ||
+           any_match(shape_.left + shape_.right, shape_.probes, [&](Word sum) { return tables_.holds(sum); });
+  }
+
+  // Whether `collides` holds for one of these tuples, joined with the left tuple that has its key.
+  template <class Collides>
+  __device__ bool any_match(int first, int count, Collides collides) const {
+    __syncwarp();
+    const std::uint32_t* tuples = shape_.tuples + first + threadIdx.x;
+    for (int done = 0; done < count; done += Filter::step) {
+      Word sums[in_flight];
 #pragma unroll
       for (int i = 0; i < in_flight; ++i) {
-        const std::uint32_t tuple = __ldg(tuples + i * warp_size);
-        sums[i] = tables.match(tuple_sum(syndromes, tuple)) | (tuple == 0 ? ~0U : 0);
+        const std::uint32_t tuple = __ldg(tuples + done + i * warp_size);
+        sums[i] = tables_.match(tuple_sum(syndromes_, tuple)) | (tuple == 0 ? ~Word{0} : 0);
       }
-      if (any_repeats(tables, sums)) return true;
+      bool found = false;
+#pragma unroll
+      for (const Word sum : sums) found |= collides(sum);
+      if (__any_sync(whole_warp, found)) return true;
     }
+    return false;
   }
-  return false;
-}
 
-template <bool with_tuples>
+  Shape shape_;
+  Word* memory_;
+  Word* syndromes_;
+  Collisions<Word> tables_;
+};
+
+template <class Word, bool with_tuples>
 __global__ void __launch_bounds__(warp_size) filter_kernel(Koopman* candidates, unsigned count, Shape shape) {
-  extern __shared__ std::uint32_t memory[];
-  Collisions tables(memory, shape.key_bits);
+  extern __shared__ __align__(8) std::byte memory[];
+  WarpFilter<Word> filter(shape, reinterpret_cast<Word*>(memory));
   Koopman next = candidates[blockIdx.x];
   for (unsigned i = blockIdx.x; i < count; i += gridDim.x) {
     const Koopman candidate = next;
     if (i + gridDim.x < count) next = candidates[i + gridDim.x];
-    const bool rejected = with_tuples ? tuples_collide(candidate, shape, tables, memory)
-                                      : pairs_collide(candidate, shape, tables, memory);
-    if (rejected && threadIdx.x == 0) candidates[i] = 0;
+    if (filter.template rejects<with_tuples>(candidate) && threadIdx.x == 0) candidates[i] = 0;
   }
+}
+
+template <class Word>
+void run_with(const Launch& launch, const Shape& shape) {
+  const bool with_tuples = shape.left > 0;
+  const auto kernel = with_tuples ? filter_kernel<Word, true> : filter_kernel<Word, false>;
+  const std::size_t shared_bytes =
+      (shape.bits.words() + (with_tuples ? shape.positions + 1 : 0)) * sizeof(Word);
+  if (shared_bytes > launch.limits.shared_bytes) return;
+  // Several waves, as candidates differ in cost.
+  const std::size_t blocks =
+      std::min(launch.candidates.size(), 8 * resident_blocks(kernel, warp_size, shared_bytes, launch.limits));
+  kernel<<<blocks, warp_size, shared_bytes, launch.stream>>>(launch.candidates.data(),
+                                                             launch.candidates.size(), shape);
+  check_launch("run a filter");
 }
 
 }  // namespace
 
-void run_filter(const Launch& launch, const Filter& filter, const std::uint32_t* tuples, int rounds) {
-  const bool with_tuples = !filter.tuples.empty();
-  const auto kernel = with_tuples ? filter_kernel<true> : filter_kernel<false>;
-  const std::size_t words =
-      Collisions::words(filter.key_bits) + (with_tuples ? round_up(filter.positions + 1, warp_size) : 0);
-  const std::size_t shared_bytes = words * sizeof(std::uint32_t);
-  // Several waves, as candidates differ in cost.
-  const std::size_t blocks =
-      std::min(launch.candidates.size(), 8 * resident_blocks(kernel, warp_size, shared_bytes, launch.limits));
-  kernel<<<blocks, warp_size, shared_bytes, launch.stream>>>(
-      launch.candidates.data(), launch.candidates.size(),
-      {rounds, filter.key_bits, filter.positions, filter.left, filter.right, tuples});
-  check_launch("run a filter");
+void run_filter(const Launch& launch, int width, const Filter& filter, const std::uint32_t* tuples,
+                const std::uint32_t* places, int rounds) {
+  const Shape shape{filter.bits,  rounds,        filter.positions, filter.left,
+                    filter.right, filter.probes, tuples,           places};
+  width <= 32 ? run_with<std::uint32_t>(launch, shape) : run_with<std::uint64_t>(launch, shape);
 }
 
 }  // namespace laurentia::polysearch::detail

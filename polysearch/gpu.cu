@@ -67,7 +67,7 @@ class GpuEngine : public Engine {
     screen(plan.goal, batch);
     close_up();
     for (const Rung& rung : plan.openers) climb(plan.goal.width, rung, {Choice::all, count_});
-    filter(plan.filter);
+    for (const Filter& each : plan.filters) filter(plan.goal.width, each);
     if (climb_ladders(plan)) return deliver(sink);
     const auto cpu = cpu_engine();
     deliver([&](std::span<const Koopman> rest) {
@@ -120,14 +120,16 @@ class GpuEngine : public Engine {
   }
 
   // The few that outlast a round would hold up their warps' other candidates, so they go again apart.
-  void filter(const Filter& filter) {
-    if (filter.rounds == 0) return;
+  void filter(int width, const Filter& filter) {
+    if (filter.rounds == 0 || count_ == 0) return;
+    detail::reserve(places_, filter.places.size());
+    places_.upload(filter.places, stream_);
     detail::reserve(tuples_, filter.tuples.size());
     tuples_.upload(filter.tuples, stream_);
     const int opening_rounds = std::min(filter.rounds, 2);
     for (const int rounds : {opening_rounds, filter.rounds}) {
       if (count_ == 0) return;
-      detail::run_filter(launch(), filter, tuples_.data(), rounds);
+      detail::run_filter(launch(), width, filter, tuples_.data(), places_.data(), rounds);
       close_up();
       if (rounds == filter.rounds) return;
     }
@@ -192,7 +194,7 @@ class GpuEngine : public Engine {
   std::size_t count_ = 0;
   DeviceBuffer<unsigned> total_;
   DeviceBuffer<std::byte> select_memory_;
-  DeviceBuffer<std::uint32_t> tuples_;
+  DeviceBuffer<std::uint32_t> tuples_, places_;
   std::size_t staging_size_;
   HostBuffer<Koopman> staging_;
   detail::Meeting meeting_;

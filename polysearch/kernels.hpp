@@ -1,6 +1,7 @@
 // The search kernels, for the GPU engine. Each writes 0 over the candidates that it rejects.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -16,8 +17,10 @@ struct Launch {
   std::span<Koopman> candidates;  // in device memory
 };
 
-// The first `rounds` of the filter, whose tuples are in device memory.
-void run_filter(const Launch& launch, const Filter& filter, const std::uint32_t* tuples, int rounds);
+// The first `rounds` of the filter, whose tuples and places are in device memory. Does nothing if its tables
+// do not fit in shared memory.
+void run_filter(const Launch& launch, int width, const Filter& filter, const std::uint32_t* tuples,
+                const std::uint32_t* places, int rounds);
 
 // Which candidates a rung is for, and how many there are of them.
 struct Choice {
@@ -53,7 +56,7 @@ template <class T>
 void reserve(DeviceBuffer<T>& buffer, std::size_t size) {
   if (buffer.size() >= size) return;
   buffer = {};
-  buffer = DeviceBuffer<T>(size);
+  buffer = DeviceBuffer<T>(std::max<std::size_t>(size, 1 << 16));
 }
 
 // How many blocks the device runs at once.

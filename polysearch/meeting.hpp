@@ -3,7 +3,7 @@
 // Any error can be shifted to start at bit 0. When bit m is tried as its last, a table holds every sum of
 // up to a = tabled_bits() syndromes between the two. Bit 0, bit m and every sum of the remaining bits are
 // looked up there, so the first hit is a shortest error. A table too large for memory is split by hash
-// into parts, which take a pass each.
+// into parts, which take a pass each. Long clean stretches are skimmed first, with cost.hpp's stride.
 #pragma once
 
 #include <algorithm>
@@ -42,7 +42,16 @@ class HostMeeting {
     room_ = std::bit_floor(std::clamp<std::size_t>(effort.bytes / Set::bytes_per_value, 512, 1 << 30));
     // The table takes at least half of the memory; the levels, whose vectors double, may have the rest.
     most_listed_ = room_ / 2;
-    Finding best = scan({0, 1}, clean, length, deadline);
+    if (const std::uint64_t unskimmed = shortest_skimmed(); length > unskimmed) {
+      if (clean < unskimmed) {
+        Finding found = scan({}, clean, unskimmed, deadline);
+        if (!found.error.empty()) return found;
+        clean = found.clean;
+      }
+      if (clean >= unskimmed) clean = skim(clean, length, deadline);
+      if (clean == length) return {length, {}};
+    }
+    Finding best = scan({}, clean, length, deadline);
     for (std::uint32_t parts = 4; best.error.empty() && best.clean < length && parts < 1 << 20; parts *= 4) {
       if (deadline.passed_after(0) || listed_ > most_listed_) break;
       best = scan_parts(parts, best.clean, length, deadline);
@@ -51,8 +60,9 @@ class HostMeeting {
   }
 
  private:
-  struct Part {
-    std::uint32_t index, count;
+  struct Pass {
+    std::uint32_t part = 0, parts = 1;
+    unsigned stride = 1;
   };
 
   // Level k lists the sums of up to k syndromes in the order of their last bit.
@@ -60,6 +70,27 @@ class HostMeeting {
     std::vector<Word> sums;
     std::vector<std::uint32_t> before;  // how many lie wholly before each bit; not kept for level 1
   };
+
+  double look_ups_per_entry() const { return Set::look_ups_per_insertion * threads_; }
+
+  // Up to here, a stride would be too short to pay for the extra passes.
+  std::uint64_t shortest_skimmed() const {
+    constexpr int least_stride = 3;
+    if (weight_ % 2 == 1) return ~std::uint64_t{0};
+    return static_cast<std::uint64_t>(least_stride * least_stride * (tabled_ + 1) * look_ups_per_entry());
+  }
+
+  // Returns a clean length: within a stride of the shortest error, unless time or memory ran out.
+  std::uint64_t skim(std::uint64_t clean, std::uint64_t length, Deadline& deadline) {
+    while (clean < length) {
+      const std::uint64_t to = std::min(length, clean + clean * 2 / tabled_);
+      const unsigned stride = stride_for(to, weight_, look_ups_per_entry(), static_cast<double>(room_ - 1));
+      if (stride == 1) break;
+      clean = scan({.stride = stride}, clean, to, deadline).clean;
+      if (clean < to) break;
+    }
+    return clean;
+  }
 
   // Each part need only get as far as the parts before it.
   Finding scan_parts(std::uint32_t parts, std::uint64_t clean, std::uint64_t length, Deadline& deadline) {
@@ -71,24 +102,32 @@ class HostMeeting {
     return best;
   }
 
-  Finding scan(Part part, std::uint64_t clean, std::uint64_t length, Deadline& deadline) {
-    start();
+  // With a stride, which is less than `clean`, it stops short of an error and does not name it.
+  Finding scan(Pass pass, std::uint64_t clean, std::uint64_t length, Deadline& deadline) {
+    start(pass.stride);
     Word syndrome = 1;
     for (std::uint64_t last = 1; last < length; ++last) {
       syndrome = next_syndrome(syndrome, polynomial_);
-      if (last >= clean) {
+      const bool tried = last + 1 == std::min(clean + pass.stride, length);
+      if (tried) {
         if (const std::optional<Word> sum = look_up(1 ^ syndrome, last))
-          return {last, error_of(*sum, syndrome, last)};
+          return pass.stride > 1 ? Finding{clean, {}} : Finding{last, error_of(*sum, syndrome, last)};
+        clean = last + 1;
       }
       const std::size_t added = sums_before(tabled_ - 1, last).size();
-      const bool stop = deadline.passed_after(added * (weight_ % 2 == 0 && last >= clean ? last : 8));
-      if (last + 1 < length && (stop || !add(syndrome, last, part))) return {std::max(clean, last + 1), {}};
+      const bool stop = deadline.passed_after(added * (weight_ % 2 == 0 && tried ? last : 8 * pass.stride));
+      if (clean < length && (stop || !add(syndrome, last, pass))) break;
     }
-    return {length, {}};
+    return {clean, {}};
   }
 
-  void start() {
+  void start(unsigned stride) {
     table_.start(width_of(polynomial_));
+    first_bits_.clear();
+    for (Word syndrome = 1; first_bits_.size() < stride; syndrome = next_syndrome(syndrome, polynomial_))
+      first_bits_.push_back(syndrome ^ 1);
+    table_.reserve(stride, room_);
+    table_.insert_each(0, first_bits_);
     top_level_ = std::max(tabled_ - 1, 1);
     if (std::cmp_less_equal(levels_.size(), top_level_)) levels_.resize(top_level_ + 1);
     for (Level& level : levels_) {
@@ -105,7 +144,7 @@ class HostMeeting {
   Word syndrome_of(std::uint64_t bit) const { return levels_[1].sums[bit]; }
 
   // False if memory has run out.
-  bool add(Word syndrome, std::uint64_t bit, Part part) {
+  bool add(Word syndrome, std::uint64_t bit, Pass pass) {
     for (int level = top_level_; level > 1; --level) {
       std::vector<Word>& sums = levels_[level].sums;
       const std::span<const Word> lower = sums_before(level - 1, bit);
@@ -118,12 +157,17 @@ class HostMeeting {
     levels_[1].sums.push_back(syndrome);
 
     const std::span<const Word> lower = sums_before(tabled_ - 1, bit);
-    if (table_.size() + lower.size() > room_) return false;
-    table_.reserve(lower.size(), room_);
-    for (const Word sum : lower) {
-      if (part.count == 1 || (hash_of(hash_of(sum ^ syndrome) >> 7) >> 12 & (part.count - 1)) == part.index) {
-        table_.insert(sum ^ syndrome);
+    if (table_.size() + lower.size() * pass.stride > room_) return false;
+    table_.reserve(lower.size() * pass.stride, room_);
+    if (pass.parts > 1) {
+      for (const Word sum : lower) {
+        if ((hash_of(hash_of(sum ^ syndrome) >> 7) >> 12 & (pass.parts - 1)) == pass.part)
+          table_.insert(sum ^ syndrome);
       }
+    } else if (lower.size() == 1) {
+      table_.insert_each(syndrome, first_bits_);
+    } else {
+      for (const Word first : first_bits_) table_.insert_each(syndrome ^ first, lower);
     }
     return true;
   }
@@ -196,6 +240,7 @@ class HostMeeting {
   std::size_t listed_ = 0;
   std::size_t most_listed_ = 0;
   std::vector<Level> levels_;
+  std::vector<Word> first_bits_;  // what moving an error's first bit away from bit 0 adds to its sum
   Set table_;
 };
 

@@ -15,7 +15,6 @@ namespace {
 
 // A test that expects to find fewer errors than this rejects too few candidates to pay for itself.
 constexpr double worthwhile_errors = 0.15;
-constexpr double filter_step_cost = 2;
 
 std::vector<Rung> plan_openers(const Goal& goal) {
   std::vector<Rung> rungs;
@@ -37,16 +36,24 @@ std::uint64_t length_costing(int width, std::uint64_t length, int weight, double
                        [&](std::uint64_t bits) { return exact_cost(width, bits, weight) <= cost; });
 }
 
+Rung rung_for(int width, int weight, std::uint64_t from, std::uint64_t length) {
+  return {weight, from, length, enumeration_cost(width, length) < meeting_cost(length, weight)};
+}
+
 // Each rung costs a few times the one before, so most candidates fall on a short one.
-std::vector<Rung> plan_ladder(const Goal& goal, bool parity, std::uint64_t settled) {
+std::vector<Rung> plan_ladder(const Goal& goal, bool parity, std::uint64_t settled, const Filter& even) {
   constexpr double growth = 4;
   constexpr double least_cost = 512;
+  constexpr int thorough_rounds = 4;
   const int weight = goal.heaviest(parity);
+  // A thorough filter has left only long errors.
+  if (weight == even.weight && even.rounds >= thorough_rounds)
+    return {rung_for(goal.width, weight, settled, goal.length())};
   std::vector<Rung> rungs;
   for (std::uint64_t length = goal.length(); weight > 2 && length > settled;) {
     if (!rungs.empty()) rungs.back().from = length;
     const double cost = exact_cost(goal.width, length, weight);
-    rungs.push_back({weight, settled, length, cost < meeting_cost(length, weight)});
+    rungs.push_back(rung_for(goal.width, weight, settled, length));
     length = length_costing(goal.width, length - 1, weight, std::min(cost, 1e30) / growth);
     if (cost < growth * least_cost ||
         expected_errors(goal.width, length, weight, parity) < worthwhile_errors) {
@@ -54,77 +61,108 @@ std::vector<Rung> plan_ladder(const Goal& goal, bool parity, std::uint64_t settl
     }
   }
   std::ranges::reverse(rungs);
+  if (weight % 2 == 0 || weight < 5 || rungs.empty()) return rungs;
+
+  // A divisor can rule out the odd weight, so the far cheaper even one is tried before the dear rungs.
+  const double even_cost = exact_cost(goal.width, goal.length(), weight - 1);
+  const auto dear = std::find_if(rungs.begin() + 1, rungs.end(), [&](const Rung& rung) {
+    return exact_cost(goal.width, rung.length, weight) > growth * even_cost;
+  });
+  if (dear != rungs.end()) rungs.insert(dear, rung_for(goal.width, weight - 1, dear->from, goal.length()));
   return rungs;
 }
 
-// Appends the first `count` subsets of `size` of the `fields`, then padding.
-void append_tuples(std::span<const std::uint32_t> fields, int size, int count,
-                   std::vector<std::uint32_t>& out) {
-  const std::size_t end = out.size() + count;
-  const auto extend = [&](const auto& self, std::uint32_t tuple, std::size_t below, int missing) -> void {
+// Appends up to `most` subsets of `size` of the places from `first` up to `end`, then padding. Returns how
+// many that makes.
+int append_tuples(int first, int end, int size, double most, std::vector<std::uint32_t>& out) {
+  const int count = round_up(static_cast<int>(std::min(choose(end - first, size), most)), Filter::step);
+  const std::size_t full = out.size() + count;
+  const auto extend = [&](const auto& self, std::uint32_t tuple, int below, int missing) -> void {
     if (missing == 0) return out.push_back(tuple);
-    for (std::size_t i = 0; i < below && out.size() < end; ++i) {
-      self(self, tuple << Filter::tuple_field_bits | fields[i], i, missing - 1);
+    for (int place = first; place < below && out.size() < full; ++place) {
+      self(self, tuple << Filter::tuple_field_bits | place, place, missing - 1);
     }
   };
-  extend(extend, 0, fields.size(), size);
-  out.resize(end);
+  extend(extend, 0, end, size);
+  out.resize(full);
+  return count;
 }
 
-void choose_tuples(Filter& filter, int left_size, int right_size, int right_positions) {
-  std::vector<std::uint32_t> fields(filter.positions);
-  std::iota(fields.begin(), fields.end(), 1);
+void shuffle_places(Filter& filter) {
+  std::vector<std::uint32_t> places(filter.positions);
+  std::iota(places.begin(), places.end(), 1);
   std::minstd_rand random;
   for (int round = 0; round < filter.rounds; ++round) {
-    std::shuffle(fields.begin(), fields.end(), random);
-    append_tuples(std::span(fields).subspan(right_positions), left_size, filter.left, filter.tuples);
-    append_tuples(std::span(fields).first(right_positions), right_size, filter.right, filter.tuples);
+    std::shuffle(places.begin(), places.end(), random);
+    filter.places.insert(filter.places.end(), places.begin(), places.end());
   }
 }
 
-// Few candidates go beyond the first round, so more rounds cost little and spare them the exact test.
-int rounds_worth(const Goal& goal, double round_cost) {
+// Where few candidates survive, few go beyond the first round, and more rounds spare most of those the
+// exact test. Where many survive, every round is wasted on them.
+int rounds_worth(const Goal& goal, const Filter& filter) {
   constexpr double most_rounds = 48;
-  const double exact = exact_cost(goal.width, goal.length(), goal.heaviest(true));
-  return exact < 2 * round_cost ? 0 : static_cast<int>(std::clamp(exact / round_cost / 16, 1.0, most_rounds));
+  const bool odd = filter.weight % 2 == 1;
+  const double rounds = exact_cost(goal.width, goal.length(), goal.heaviest(!odd)) / filter.round_cost();
+  const bool few_survive = expected_errors(goal.width, goal.length(), filter.weight, !odd) > 4;
+  return rounds < 2 ? 0 : static_cast<int>(std::clamp(rounds / (few_survive ? 4 : 16), 1.0, most_rounds));
 }
 
-Filter plan_filter(const Goal& goal) {
-  constexpr int least_key_bits = 5;
-  const int half = std::min((goal.hd - 1) / 2, 6);
-  Filter filter{.key_bits = std::clamp((goal.width + 2) / 3, least_key_bits, Filter::most_key_bits)};
-  if (half < 2 || goal.width > 32 ||
-      expected_errors(goal.width, goal.length(), 2 * half, true) < 2 * worthwhile_errors) {
+// A warp's tables take at most 16 KiB, or 64 KiB with the wider words.
+int table_bits(const Goal& goal, int wanted) { return std::clamp(wanted, 5, goal.width > 32 ? 12 : 11); }
+
+Filter plan_pairs(const Goal& goal) {
+  const int bits = table_bits(goal, (goal.width + 2) / 3);
+  const auto positions = static_cast<int>(std::min<std::uint64_t>(goal.length(), 32 << bits));
+  if (positions < Filter::step) return {};
+  Filter filter{.weight = 4, .bits = {bits, bits}, .positions = positions - positions % Filter::step};
+  filter.rounds = rounds_worth(goal, filter);
+  return filter;
+}
+
+Filter plan_tuples(const Goal& goal, int weight) {
+  constexpr double least_lefts = 8;
+  constexpr double most_tuples = 1 << 16;
+  const int half = weight / 2;
+  const bool odd = weight % 2 == 1;
+  const int right_size = std::min(half - half / 2, odd ? 2 : 3);
+  const int left_size = half - right_size;
+  Filter filter{.weight = weight,
+                .positions = static_cast<int>(
+                    std::min<std::uint64_t>(goal.length(), (1 << Filter::tuple_field_bits) - 1))};
+  const int end = filter.positions + 1;
+  int split = 1 + filter.positions * right_size / half;  // the right side's places come before it
+  const double lefts = choose(end - split, left_size);
+  if (lefts < least_lefts) return {};
+
+  // The more of a sum its key takes, the fewer sums it takes for two to collide.
+  auto& [key_bits, sum_bits] = filter.bits;
+  key_bits = std::min(table_bits(goal, (goal.width + 2) / 3), static_cast<int>(std::log2(lefts) + 0.7));
+  sum_bits = std::min(table_bits(goal, (goal.width - key_bits + 1) / 2), 11);
+  const double slots = std::exp2(sum_bits);
+  const double rights = odd ? 1.5 * slots : 6 * slots;
+  while (choose(split - 2, right_size) >= rights) --split;
+  filter.left = append_tuples(split, end, left_size, std::exp2(key_bits + 1), filter.tuples);
+  filter.right = append_tuples(1, split, right_size, rights, filter.tuples);
+  if (odd) {
+    const double per_hit = std::exp2(goal.width - key_bits) / std::min<double>(filter.right, slots);
+    filter.probes =
+        append_tuples(1, split, right_size + 1, std::min(6 * per_hit, most_tuples), filter.tuples);
+  }
+  filter.rounds = rounds_worth(goal, filter);
+  shuffle_places(filter);
+  return filter;
+}
+
+// For errors of at most `weight` bits. Beyond some width, sums hardly ever collide in such small tables.
+Filter plan_filter(const Goal& goal, int weight) {
+  constexpr int most_filtered_width = 42;
+  weight = std::min(weight, weight % 2 == 0 ? 12 : 11);
+  if (weight < 4 || goal.width > most_filtered_width ||
+      expected_errors(goal.width, goal.length(), weight, weight % 2 == 0) < 2 * worthwhile_errors) {
     return {};
   }
-  if (half == 2) {
-    const auto positions = static_cast<int>(std::min<std::uint64_t>(goal.length(), 32 << filter.key_bits));
-    filter.positions = positions - positions % Filter::step;
-    filter.round_cost = filter_step_cost * filter.positions;
-    filter.rounds = filter.positions == 0 ? 0 : rounds_worth(goal, filter.round_cost);
-    return filter;
-  }
-
-  filter.positions =
-      static_cast<int>(std::min<std::uint64_t>(goal.length(), (1 << Filter::tuple_field_bits) - 1));
-  const int left_size = half / 2;
-  const int right_size = half - left_size;
-  const double most_right = 6 << filter.key_bits;
-  int right_positions = right_size;
-  while (right_positions < filter.positions * right_size / half &&
-         choose(right_positions, right_size) < most_right) {
-    ++right_positions;
-  }
-  const double lefts = choose(filter.positions - right_positions, left_size);
-  if (lefts < 1 << least_key_bits) return {};
-  filter.key_bits = std::min(filter.key_bits, static_cast<int>(std::log2(lefts) + 0.7));
-  filter.left = round_up(static_cast<int>(std::min<double>(lefts, 1 << filter.key_bits)), Filter::step);
-  filter.right =
-      round_up(static_cast<int>(std::min(choose(right_positions, right_size), most_right)), Filter::step);
-  filter.round_cost = filter_step_cost * (filter.left + filter.right);
-  filter.rounds = rounds_worth(goal, filter.round_cost);
-  choose_tuples(filter, left_size, right_size, right_positions);
-  return filter;
+  return weight == 4 ? plan_pairs(goal) : plan_tuples(goal, weight);
 }
 
 }  // namespace
@@ -134,8 +172,9 @@ Plan::Plan(const Goal& wanted) : goal(wanted) {
   openers = plan_openers(goal);
   const std::uint64_t settled = openers.empty() ? goal.width : openers.back().length;
   if (settled == goal.length()) return;
-  filter = plan_filter(goal);
-  for (const bool parity : {false, true}) ladders[parity] = plan_ladder(goal, parity, settled);
+  filters[0] = plan_filter(goal, goal.heaviest(true));
+  if (goal.hd % 2 == 0) filters[1] = plan_filter(goal, goal.heaviest(false));
+  for (const bool parity : {false, true}) ladders[parity] = plan_ladder(goal, parity, settled, filters[0]);
 }
 
 Forecast forecast(const Plan& plan) {
@@ -150,13 +189,19 @@ Forecast forecast(const Plan& plan) {
     };
     const int weight = goal.heaviest(parity);
     double share = plan.openers.empty() ? 0.5 : share_past(plan.openers.back().length, weight);
-    if (plan.filter.rounds > 0) {
-      total.cost += share * plan.filter.round_cost;
-      share = std::min(share, share_past(goal.length() - goal.length() / 16, goal.heaviest(true)));
+    for (const Filter& filter : std::span(plan.filters).first(parity ? 1 : 2)) {
+      if (filter.rounds == 0) continue;
+      // Most candidates go once the tables have filled; the rest take every round.
+      const double to_collide =
+          std::exp2(std::max(goal.width - filter.bits.key - filter.bits.sum, filter.bits.sum));
+      const double all_rounds = filter.rounds * filter.round_cost();
+      total.cost += share * std::min(2 * to_collide, all_rounds);
+      share = std::min(share, share_past(goal.length() - goal.length() / 16, filter.weight));
+      total.cost += share * all_rounds;
     }
     for (const Rung& rung : plan.ladders[parity]) {
       const double reached = std::min(share, share_past(rung.from, weight));
-      if (reached > 0) total.cost += reached * exact_cost(goal.width, rung.length, weight);
+      if (reached > 0) total.cost += reached * exact_cost(goal.width, rung.length, rung.weight);
     }
     total.survival += share_past(goal.length(), weight);
   }

@@ -5,31 +5,36 @@
 #include <cstdint>
 #include <vector>
 
+#include "polysearch/collisions.hpp"
 #include "polysearch/goal.hpp"
 
 namespace laurentia::polysearch {
 
 // A filter looks for two different sets of bits whose syndromes have the same sum: together they are an
-// undetected error. It forms only sums whose `key_bits` are zero, which collide 2^key_bits times as often,
+// undetected error. It forms only sums whose key bits are zero, which collide 2^bits.key times as often,
 // and keeps them in a table that forgets. So it can miss an error, but never invents one.
 //
 // With no `tuples`, a set is a bit and the last one before it with the same key, and the error has 4 bits.
-// Otherwise it is a left tuple, found by its key, and a right one; the two sides share no bit.
+// Otherwise it is a left tuple, found by its key, and a right one; the two sides share no bit. A probe is
+// a right tuple with one bit more, whose set is looked up and not kept: it finds errors of odd weight.
 struct Filter {
-  static constexpr int most_key_bits = 11;
-  static constexpr int tuple_field_bits = 10;  // a tuple is three fields: 0, or a bit's position plus 1
-  static constexpr int step = 128;             // `positions` without tuples, `left` and `right` are multiples
+  static constexpr int tuple_field_bits = 10;  // a tuple is three fields: 0, or the place of a syndrome
+  static constexpr int step = 128;             // divides the counts of tuples, or else `positions`
 
-  int rounds = 0;  // each has other keys or tuples; none: no filter
-  int key_bits = 0;
+  int weight = 0;  // of the heaviest error that it finds
+  int rounds = 0;  // each has other keys and places; none: no filter
+  detail::TableBits bits{};
   int positions = 0;  // the bits of the codeword that take part
   int left = 0;
   int right = 0;
-  std::vector<std::uint32_t> tuples;  // per round, `left` and then `right` of them; 0 is padding
-  double round_cost = 0;
+  int probes = 0;
+  std::vector<std::uint32_t> tuples;  // `left`, `right` and `probes` of them; 0 is padding
+  std::vector<std::uint32_t> places;  // per round, of each position's syndrome, from 1
+
+  double round_cost() const { return 2.0 * (tuples.empty() ? positions : left + right + probes); }
 };
 
-// An exact test of the errors whose last bit lies from `from` up to `length`.
+// An exact test of the errors of at most `weight` bits whose last bit lies from `from` up to `length`.
 struct Rung {
   int weight;
   std::uint64_t from;
@@ -41,8 +46,8 @@ struct Plan {
   explicit Plan(const Goal& wanted);
 
   Goal goal;
-  std::vector<Rung> openers;  // the shortest codewords, for every candidate
-  Filter filter;
+  std::vector<Rung> openers;                 // the shortest codewords, for every candidate
+  std::array<Filter, 2> filters;             // for errors of even weight, and then of odd
   std::array<std::vector<Rung>, 2> ladders;  // by has_parity(); each ends at the goal's length
 };
 

@@ -76,7 +76,8 @@ double cost_of_profile(Koopman polynomial, int first_hd, int last_hd) {
     length = longest_where(width + 1, length, [&](std::uint64_t bits) {
       return expected_errors(width, bits, weight, parity) < 1;
     });
-    if (weight + (parity ? 2 : 1) >= first_hd) cost += exact_cost(width, length, weight);
+    if (weight + (parity ? 2 : 1) >= first_hd)
+      cost += std::min(striding_cost(length, weight), enumeration_cost(width, length));
   }
   return cost;
 }

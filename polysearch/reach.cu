@@ -1,6 +1,7 @@
 // The length is covered in stages, each with a table of the top level of levels.hpp. A slot holds a sum's
 // first place in the level, which tells whether its bits lie before the bit that is tried as an error's
 // last. So all the last bits of a stage can be tried at once, and the least hit is a shortest error.
+// With cost.hpp's stride, a hit only tells where to look, and a stage with no stride then does.
 #include <algorithm>
 #include <bit>
 
@@ -24,21 +25,29 @@ unsigned blocks_for(std::uint64_t items) { return ceil_div(items, threads); }
 
 struct Table {
   const std::uint64_t* sums;
+  const std::uint64_t* syndromes;
   std::uint32_t* slots;
   std::uint32_t* bloom;
-  int slot_bits, bloom_bits;
+  int slot_bits, bloom_bits, stride_bits;
+
+  // The low bits of a place name an error's first bit, whose syndrome stands in for that of bit 0.
+  __device__ std::uint64_t sum_at(std::uint32_t place) const {
+    const std::uint32_t first = place & ((1U << stride_bits) - 1);
+    return sums[place >> stride_bits] ^ (first == 0 ? 0 : syndromes[first] ^ 1);
+  }
 
   // Tables this large need more bits than hash_of gives.
   static __device__ std::uint64_t mix(std::uint64_t sum) { return (sum ^ sum >> 32) * 0x9e3779b97f4a7c15; }
   static __device__ std::uint32_t pattern_of(std::uint64_t hash) { return hash >> 17; }
 
   __device__ void insert(std::uint32_t place) const {
-    const std::uint64_t hash = mix(sums[place]);
+    const std::uint64_t sum = sum_at(place);
+    const std::uint64_t hash = mix(sum);
     atomicOr(&bloom[hash >> (64 - bloom_bits)], detail::bloom_bits(pattern_of(hash)));
     for (std::uint32_t slot = hash >> (64 - slot_bits);; slot = (slot + 1) & gf2::low_mask(slot_bits)) {
       const std::uint32_t old = atomicCAS(&slots[slot], empty, place);
       if (old == empty) return;
-      if (sums[old] != sums[place]) continue;
+      if (sum_at(old) != sum) continue;
       atomicMin(&slots[slot], place);
       return;
     }
@@ -51,7 +60,8 @@ struct Table {
 
   __device__ std::uint32_t place_of(std::uint64_t sum) const {
     for (std::uint32_t slot = mix(sum) >> (64 - slot_bits);; slot = (slot + 1) & gf2::low_mask(slot_bits)) {
-      if (slots[slot] == empty || sums[slots[slot]] == sum) return slots[slot];
+      if (slots[slot] == empty) return empty;
+      if (sum_at(slots[slot]) == sum) return slots[slot] >> stride_bits;
     }
   }
 };
@@ -88,23 +98,29 @@ struct Probe {
   const std::uint64_t* sums;  // of the untabled bits
 };
 
-// A hit is its last bit above its place among the untabled sums.
+// Tries the last bit of each stride from `from` up to `to`. A hit is the start of its stride, above its place
+// among the untabled sums.
 __global__ void probe_kernel(Probe probe, unsigned from, unsigned to, unsigned long long* least_hit) {
+  const unsigned stride = 1U << probe.table.stride_bits;
   const unsigned count = probe.sizes.before(probe.untabled, to - 1);
   const unsigned place = thread_number() % count;
-  const std::uint64_t first = from + thread_number() / count * lasts_per_thread;
+  const std::uint64_t first = from + thread_number() / count * lasts_per_thread * stride;
   if (first >= to) return;
+  const auto last_of = [&](unsigned i) {
+    return min(static_cast<unsigned>(first) + (i + 1) * stride, to) - 1;
+  };
   const std::uint64_t sum = 1 ^ probe.sums[place];
   unsigned maybe = 0;
 #pragma unroll
   for (unsigned i = 0; i < lasts_per_thread; ++i) {
-    maybe |= probe.table.may_hold(sum ^ __ldg(&probe.syndromes[min(first + i, to - std::uint64_t{1})])) << i;
+    maybe |= probe.table.may_hold(sum ^ __ldg(&probe.syndromes[last_of(i)])) << i;
   }
   for (; maybe != 0; maybe &= maybe - 1) {
-    const unsigned last = first + lowest_bit(maybe);
-    if (last < to && place < probe.sizes.before(probe.untabled, last) &&
+    const std::uint64_t start = first + lowest_bit(maybe) * stride;
+    const unsigned last = last_of(lowest_bit(maybe));
+    if (start < to && place < probe.sizes.before(probe.untabled, last) &&
         probe.table.place_of(sum ^ probe.syndromes[last]) < probe.sizes.before(probe.tabled, last)) {
-      atomicMin(least_hit, static_cast<unsigned long long>(last) << 32 | place);
+      atomicMin(least_hit, static_cast<unsigned long long>(start) << 32 | place);
     }
   }
 }
@@ -113,20 +129,20 @@ __global__ void partner_kernel(Probe probe, unsigned last, unsigned place, unsig
   *partner = probe.table.place_of(1 ^ probe.sums[place] ^ probe.syndromes[last]);
 }
 
-// Per sum: itself, up to four slots and a share of the Bloom filter.
-bool fits(int tabled, std::uint64_t length, std::size_t bytes) {
-  const double entries = subsets_up_to(static_cast<double>(length - 1), tabled);
-  double needed = 20 * entries;
+// The entries for which the levels leave room: each takes up to four slots and a share of the Bloom filter.
+double room_for_entries(int tabled, std::uint64_t length, std::size_t bytes) {
+  auto left = static_cast<double>(bytes);
   for (int level = 1; level <= tabled; ++level)
-    needed += 8 * subsets_up_to(static_cast<double>(length - 1), level);
-  return entries <= most_entries && needed <= static_cast<double>(bytes);
+    left -= 8 * subsets_up_to(static_cast<double>(length - 1), level);
+  return std::min(left / 20, most_entries);
 }
 
 class Stage {
  public:
-  Stage(Koopman polynomial, int weight, unsigned length, cudaStream_t stream)
+  Stage(Koopman polynomial, int weight, unsigned length, unsigned stride, cudaStream_t stream)
       : stream_(stream),
         length_(length),
+        stride_(stride),
         sizes_(LevelSizes::tabulate(tabled_bits(weight), length)),
         device_sizes_(sizes_.size()),
         hit_(1) {
@@ -143,16 +159,17 @@ class Stage {
   // Tries the last bits from `clean` on, in launches short enough to heed the deadline.
   Finding scan(unsigned clean, Deadline& deadline) {
     constexpr std::uint64_t look_ups_per_launch = std::uint64_t{1} << 31;
-    const unsigned lasts =
+    const std::uint64_t span =
+        stride_ *
         std::max<std::uint64_t>(look_ups_per_launch / before(probe_.untabled, length_), lasts_per_thread);
     hit_.fill_bytes(0xff, stream_);
     while (clean < length_) {
-      const unsigned to = clean + std::min(lasts, length_ - clean);
+      const unsigned to = std::min<std::uint64_t>(clean + span, length_);
       const std::uint64_t items =
-          std::uint64_t{before(probe_.untabled, to - 1)} * ceil_div(to - clean, lasts_per_thread);
+          std::uint64_t{before(probe_.untabled, to - 1)} * ceil_div(to - clean, lasts_per_thread * stride_);
       probe_kernel<<<blocks_for(items), threads, 0, stream_>>>(probe_, clean, to, hit_.data());
       if (const std::uint64_t hit = fetch(); hit != no_hit)
-        return finding_of(hit >> 32, static_cast<unsigned>(hit));
+        return stride_ > 1 ? Finding{hit >> 32, {}} : finding_of(hit >> 32, static_cast<unsigned>(hit));
       clean = to;
       if (deadline.passed_after(look_ups_per_launch)) break;
     }
@@ -176,14 +193,16 @@ class Stage {
   }
 
   void fill_table() {
-    const unsigned entries = levels_.back().size();
+    const unsigned entries = levels_.back().size() * stride_;
     const int slot_bits = std::max<int>(std::bit_width(entries - 1) + 1, 8);
     const int bloom_bits = slot_bits - 3;
     slots_ = DeviceBuffer<std::uint32_t>(std::size_t{1} << slot_bits);
     bloom_ = DeviceBuffer<std::uint32_t>(std::size_t{1} << bloom_bits);
     slots_.fill_bytes(0xff, stream_);
     bloom_.fill_bytes(0, stream_);
-    probe_.table = {levels_.back().data(), slots_.data(), bloom_.data(), slot_bits, bloom_bits};
+    probe_.table = {
+        levels_.back().data(),    probe_.syndromes, slots_.data(), bloom_.data(), slot_bits, bloom_bits,
+        std::countr_zero(stride_)};
     insert_kernel<<<blocks_for(entries), threads, 0, stream_>>>(probe_.table, entries);
     check_launch("fill a table");
   }
@@ -217,6 +236,7 @@ class Stage {
 
   cudaStream_t stream_;
   unsigned length_;
+  unsigned stride_;  // a power of two
   std::vector<std::uint32_t> sizes_;
   DeviceBuffer<std::uint32_t> device_sizes_, slots_, bloom_;
   std::vector<DeviceBuffer<std::uint64_t>> levels_;
@@ -228,18 +248,27 @@ class Stage {
 
 Finding meet_on_gpu(Koopman polynomial, int weight, std::uint64_t clean, std::uint64_t length,
                     const Effort& effort, Deadline& deadline) {
-  // An even weight's time goes into look-ups, which a smaller table speeds up; an odd one's, into the table.
-  const double growth = weight % 2 == 0 ? 1.5 : 4;
+  constexpr double growth = 3;
+  constexpr double look_ups_per_entry = 8;
   const int tabled = tabled_bits(weight);
+  const auto entries = [&](std::uint64_t bits) {
+    return subsets_up_to(static_cast<double>(bits - 1), tabled);
+  };
+  const auto room = [&](std::uint64_t bits) { return room_for_entries(tabled, bits, effort.device_bytes); };
   Finding found{clean, {}};
   while (found.error.empty() && found.clean < length && !deadline.passed_after(0)) {
-    const double wanted = std::max(growth * subsets_up_to(static_cast<double>(found.clean), tabled), 65536.0);
+    const double wanted = std::max(growth * entries(found.clean + 1), 16384.0);
     const std::uint64_t to = longest_where(found.clean, length, [&](std::uint64_t bits) {
-      return subsets_up_to(static_cast<double>(bits - 1), tabled) <= wanted &&
-             fits(tabled, bits, effort.device_bytes);
+      return entries(bits) <= std::min(wanted, room(bits));
     });
     if (to == found.clean) break;
-    found = Stage(polynomial, weight, to, effort.stream).scan(found.clean, deadline);
+    const unsigned stride = std::bit_floor(
+        std::min<std::uint64_t>(stride_for(to, weight, look_ups_per_entry, room(to)), found.clean));
+    found = Stage(polynomial, weight, to, stride, effort.stream).scan(found.clean, deadline);
+    if (stride > 1 && found.clean < to && !deadline.passed_after(0)) {
+      found = Stage(polynomial, weight, std::min(found.clean + stride, to), 1, effort.stream)
+                  .scan(found.clean, deadline);
+    }
   }
   return found;
 }

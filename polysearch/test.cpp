@@ -211,23 +211,60 @@ TEST(Search, ASmallDeviceGivesTheSameAnswers) {
   EXPECT_EQ(search({{14, 50, 5}}, *small), search({{14, 50, 5}}, *cpu_engine()));
 }
 
+// These lengths are beyond the reference, so the exact test of one polynomial stands in for it.
+TEST_P(Searching, FiltersAndLaddersChangeNoAnswer) {
+  Random random(5);
+  for (const Goal& goal : {Goal{22, 400, 5},
+                           {22, 150, 6},
+                           {24, 45, 7},
+                           {24, 35, 8},
+                           {28, 26, 9},
+                           {28, 22, 10},
+                           {34, 22, 12},
+                           {33, 4000, 5},
+                           {33, 1200, 6},
+                           {34, 140, 8}}) {
+    const List sample = sample_of(goal.width, 100, random);
+    List expected;
+    ErrorFinder finder;
+    std::ranges::copy_if(sample, std::back_inserter(expected), [&](Koopman each) {
+      return finder.shortest(each, goal.hd - 1, goal.length(), {}).error.empty();
+    });
+    EXPECT_TRUE(std::ranges::any_of(Plan(goal).filters, &Filter::rounds)) << describe(goal);
+    EXPECT_GT(expected.size(), 0) << describe(goal);
+    EXPECT_EQ(search({.goal = goal, .candidates = sample}, engine()), expected) << describe(goal);
+  }
+}
+
+// The exact test would hide a filter that rejects too little, so it is left out here.
+TEST_P(Searching, FiltersAloneRejectMostCandidates) {
+  Random random(6);
+  for (const Goal& goal : {Goal{32, 12112, 6}, {24, 100, 7}, {28, 60, 10}, {34, 20'000, 5}, {34, 400, 8}}) {
+    Plan plan(goal);
+    plan.ladders = {};
+    const List sample = sample_of(goal.width, 100, random);
+    std::size_t left = 0;
+    engine().test(plan, {.listed = sample.data(), .size = sample.size()},
+                  [&](auto some) { left += some.size(); });
+    EXPECT_LT(left, 10) << describe(goal);
+  }
+}
+
 TEST(SearchHuge, TheEnginesAgreeOnSlicesOfLargeSearches) {
   REQUIRE_GPU();
   const auto gpu = gpu_engine();
-  for (const Goal& goal : {Goal{22, 100, 3},
-                           {26, 40'000, 4},
-                           {24, 900, 5},
-                           {32, 7000, 6},
-                           {26, 110, 7},
-                           {28, 100, 8},
-                           {28, 35, 9},
-                           {30, 40, 10},
-                           {30, 20, 12},
-                           {32, 17, 14},
-                           {36, 20'000, 5}}) {
-    const int slice_bits = goal.width < 23 ? 21 : goal.width > 32 ? 9 : 15;
-    const Query query{.goal = goal,
-                      .shard = {0, (std::uint64_t{1} << std::min(goal.width - 1 - slice_bits, 19)) | 1}};
+  for (const auto& [goal, shards] : {std::pair{Goal{22, 100, 3}, 1},
+                                     {{26, 40'000, 4}, 4095},
+                                     {{24, 900, 5}, 127},
+                                     {{32, 9000, 6}, 65535},
+                                     {{26, 110, 7}, 1023},
+                                     {{28, 100, 8}, 8191},
+                                     {{28, 35, 9}, 32767},
+                                     {{30, 40, 10}, 131071},
+                                     {{30, 20, 12}, 32767},
+                                     {{32, 17, 14}, 131071},
+                                     {{34, 20'000, 5}, 1048575}}) {
+    const Query query{.goal = goal, .shard = {0, static_cast<std::uint64_t>(shards)}};
     EXPECT_EQ(search(query, *gpu), search(query, *cpu_engine())) << describe(goal);
   }
 }

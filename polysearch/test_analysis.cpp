@@ -92,10 +92,26 @@ TEST(Profile, AgreesWithTheReferenceAndShowsItsErrors) {
 }
 
 TEST(Profile, OfCrc32WithAnyMemoryAndThreads) {
-  for (const Effort& effort : {Effort{}, Effort{.bytes = 2 << 20, .threads = 3}}) {
+  for (const Effort& effort : {Effort{}, Effort{.bytes = 8 << 20, .threads = 3}}) {
     published::Lengths lengths;
     for (const Limit& limit : profile(published::crc32, effort)) lengths.push_back(limit.data_bits);
     EXPECT_EQ(lengths, published::crc32_profile);
+  }
+}
+
+// Wherever the error lies within a stride, and wherever the search starts and ends.
+TEST(Profile, SkimmingMissesNoError) {
+  Random random(6);
+  ErrorFinder finder;
+  for (int trial = 0; trial < 40; ++trial) {
+    const int width = 21 + trial % 10;
+    const Koopman polynomial = random_polynomial(random, width);
+    const std::uint64_t limit = reference::longest(polynomial, 5, 1 << 20) + width;
+    for (const std::uint64_t length : {limit, limit + 1, limit + 1 + random.below(limit)}) {
+      const Finding found = finder.shortest(polynomial, 4, length, {}, random.below(limit));
+      EXPECT_EQ(found.clean, limit) << to_text(polynomial);
+      EXPECT_EQ(found.error.empty(), length == limit) << to_text(polynomial);
+    }
   }
 }
 

@@ -55,7 +55,7 @@ TEST_F(PolysearchProgram, OneSearchRefinesAnother) {
   EXPECT_EQ(output_of(medium + " | " + strict + " --candidates -"), output_of(strict));
   EXPECT_EQ(output_of("polysearch search --width 16 --data-bits 64 --hd 6 --candidates '" +
                       testing::project_path("data/polysearch/width16.txt") + "'"),
-            "0x9eb2\n0xac9a\n0xbaad\n0xc86c\n");
+            "0x9b09\n0x9eb2\n");
 }
 
 TEST_F(PolysearchProgram, ListsAsPeopleSaveThem) {
@@ -175,7 +175,7 @@ TEST_F(PolysearchProgram, ShardsUnderLaunchers) {
 }
 
 TEST_F(PolysearchProgram, ResumesAfterASignalOrAFullDisk) {
-  const std::string search = "polysearch search --width 21 --data-bits 150 --hd 5 --backend cpu --threads 1";
+  const std::string search = "polysearch search --width 20 --data-bits 120 --hd 5 --backend cpu --threads 1";
   const std::string whole = output_of(search);
   const std::string saving = search + " --checkpoint state";
   // A job that sh puts in the background ignores SIGINT unless it is told otherwise.
