@@ -36,7 +36,7 @@ class Settings(ScratchTest):
 
     def test_a_missing_or_old_nvcc(self):
         nvcc = self.scratch / "nvcc"
-        self.assert_refused(dry_run(f"NVCC={nvcc}"), "nvcc not found")
+        self.assert_refused(dry_run(f"NVCC='{nvcc}'"), "nvcc not found")
         nvcc.write_text("#!/bin/sh\necho 'Cuda compilation tools, release 11.8, V11.8.89'\n")
         nvcc.chmod(0o755)
-        self.assert_refused(dry_run(f"NVCC={nvcc}"), "is from CUDA 11")
+        self.assert_refused(dry_run(f"NVCC='{nvcc}'"), "is from CUDA 11")
