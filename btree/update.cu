@@ -141,6 +141,9 @@ template <class K, class V, class Edit>
 void write_tree(const Layout<K, V>& tree, const Edit& edit, Queue queue) {
   write_leaves(tree, edit, queue);
   write_upper_nodes(tree, queue.stream);
+  // Searches copy the crown whole, padding included.
+  check(cudaMemsetAsync(tree.crown.summary, 0, Crown<K>::bytes(tree.shape), queue.stream),
+        "clear a tree's top");
   forall<1>(OnGpu{queue.stream}, 0, crown_items(tree.shape),
             [=] __device__(std::int64_t item) { write_crown(tree, edit.size(), item); });
 }
