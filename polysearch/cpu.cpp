@@ -1,7 +1,8 @@
-// The CPU engine: a thread takes a candidate through the screen, the filter and the exact test.
+// The CPU engine: after the screen, a thread takes a candidate through the filters and the exact test.
 #include <omp.h>
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -106,16 +107,13 @@ class Sieve {
  public:
   explicit Sieve(const Plan& plan) : plan_(plan), even_(plan.filters[0]), odd_(plan.filters[1]) {}
 
-  // Candidate `i` unless one rejects it; then 0.
-  Koopman sift(const Batch& batch, std::size_t i) {
-    const Koopman candidate = batch.screened(i, plan_.goal);
-    if (candidate == 0) return 0;
+  bool rejects(Koopman candidate) {
     if (!plan_.openers.empty()) {
       const Rung& rung = plan_.openers.back();
       const std::uint64_t count = codewords_within(rung.length, plan_.goal.width);
-      if (first_light_codeword<__uint128_t>(candidate, rung.weight, 0, count) != count) return 0;
+      if (first_light_codeword<__uint128_t>(candidate, rung.weight, 0, count) != count) return true;
     }
-    return even_.rejects(candidate) || odd_.rejects(candidate) ? 0 : candidate;
+    return even_.rejects(candidate) || odd_.rejects(candidate);
   }
 
  private:
@@ -125,8 +123,29 @@ class Sieve {
 
 using AnySieve = std::variant<Sieve<std::uint32_t>, Sieve<std::uint64_t>>;
 
-POLYSEARCH_HOT Koopman sift(AnySieve& sieve, const Batch& batch, std::size_t i) {
-  return sieve.index() == 0 ? std::get<0>(sieve).sift(batch, i) : std::get<1>(sieve).sift(batch, i);
+POLYSEARCH_HOT bool rejects(AnySieve& sieve, Koopman candidate) {
+  return sieve.index() == 0 ? std::get<0>(sieve).rejects(candidate) : std::get<1>(sieve).rejects(candidate);
+}
+
+// Writes the candidates from `first` up to `end` that pass the screen, and returns how many.
+POLYSEARCH_HOT std::size_t screen_some(const Goal& goal, const Batch& batch, std::size_t first,
+                                       std::size_t end, Koopman* out) {
+  constexpr int lanes = 32;
+  std::size_t passed = 0;
+  while (first < end) {
+    Koopman group[lanes]{};
+    for (int filled = 0; filled < lanes && first < end; ++first) {
+      const Koopman candidate = batch.at(first, goal.width);
+      const bool wanted = batch.wants(candidate);
+      group[filled] = wanted ? candidate : 0;
+      filled += static_cast<int>(wanted);
+    }
+    screen(group, goal);
+    for (const Koopman candidate : group) {
+      if (candidate != 0) out[passed++] = candidate;
+    }
+  }
+  return passed;
 }
 
 // Zeroes a candidate that fails. False if the effort was not enough to tell.
@@ -145,11 +164,33 @@ class CpuEngine : public Engine {
   double speed() const override { return cpu_speed(); }
 
   void test(const Plan& plan, const Batch& batch, const Sink& sink) override {
+    load(plan.goal, batch);
+    if (!plan.openers.empty() || !plan.ladders[0].empty()) sift(plan);
+    sink(candidates_);
+  }
+
+ private:
+  void load(const Goal& goal, const Batch& batch) {
+    constexpr std::size_t piece = 1024;
     candidates_.resize(batch.size);
+    std::vector<std::size_t> passed(ceil_div(batch.size, piece));
+#pragma omp parallel for schedule(dynamic) if (batch.size > (goal.hd <= 4 ? 1 : 32) * piece)
+    for (std::size_t i = 0; i < passed.size(); ++i) {
+      passed[i] =
+          screen_some(goal, batch, i * piece, std::min((i + 1) * piece, batch.size), &candidates_[i * piece]);
+    }
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < passed.size(); count += passed[i++])
+      std::memmove(&candidates_[count], &candidates_[i * piece], passed[i] * sizeof(Koopman));
+    candidates_.resize(count);
+  }
+
+  void sift(const Plan& plan) {
+    const std::size_t count = candidates_.size();
     const int threads = thread_count();
     // With fewer candidates than threads, the threads share each exact test.
-    const bool together = std::cmp_less(batch.size, threads);
-    const std::size_t piece = std::clamp<std::size_t>(batch.size / threads / 64, 1, 1024);
+    const bool together = std::cmp_less(count, threads);
+    const std::size_t piece = std::clamp<std::size_t>(count / threads / 64, 1, 1024);
     std::vector<std::size_t> unsettled;
     FirstError error;
 #pragma omp parallel if (!together)
@@ -162,10 +203,10 @@ class CpuEngine : public Engine {
         finder.emplace();
       });
 #pragma omp for schedule(dynamic, piece)
-      for (std::size_t i = 0; i < batch.size; ++i) {
+      for (std::size_t i = 0; i < count; ++i) {
         if (!finder) continue;
         error.guard([&] {
-          candidates_[i] = sift(*sieve, batch, i);
+          if (rejects(*sieve, candidates_[i])) candidates_[i] = 0;
           if (!together && settle(plan, candidates_[i], *finder, {.bytes = Effort{}.bytes / threads})) return;
 #pragma omp critical
           unsettled.push_back(i);
@@ -181,10 +222,8 @@ class CpuEngine : public Engine {
                           describe_bytes(static_cast<double>(Effort{}.bytes)) + " of memory");
     }
     std::erase(candidates_, 0);
-    sink(candidates_);
   }
 
- private:
   std::vector<Koopman> candidates_;
 };
 

@@ -48,11 +48,7 @@ struct Batch {
     return listed ? listed[i] : Koopman{1} << (width - 1) | shard.place_of(first + i);
   }
 
-  // Candidate `i` if it passes the screen, or 0.
-  LAURENTIA_HD Koopman screened(std::size_t i, const Goal& goal) const {
-    const Koopman candidate = at(i, goal.width);
-    return (both || candidate <= reciprocal_of(candidate)) && passes_screen(candidate, goal) ? candidate : 0;
-  }
+  LAURENTIA_HD bool wants(Koopman candidate) const { return both || candidate <= reciprocal_of(candidate); }
 };
 
 // Takes survivors in ascending order, some at a time.

@@ -24,31 +24,38 @@ struct Goal {
   bool operator==(const Goal&) const = default;
 };
 
-template <class Word>
-LAURENTIA_HD bool repeats_within(Word polynomial, int length) {
-  Word syndrome = 1;
-  bool repeats = false;
-  for (int bit = 1; bit < length; ++bit) {
-    syndrome = next_syndrome(syndrome, polynomial);
-    repeats |= syndrome == 1;
+// Zeroes each polynomial whose syndromes repeat within `length` bits. The lanes fill the host's vectors.
+template <class Word, int lanes>
+LAURENTIA_HD void drop_repeating(Koopman (&polynomials)[lanes], int length) {
+  Word feedback[lanes], syndromes[lanes], repeats[lanes];
+  for (int i = 0; i < lanes; ++i) {
+    feedback[i] = static_cast<Word>(polynomials[i]);
+    syndromes[i] = 1;
+    repeats[i] = 0;
   }
-  return repeats;
+  for (int bit = 1; bit < length; ++bit) {
+    for (int i = 0; i < lanes; ++i) {
+      syndromes[i] = next_syndrome(syndromes[i], feedback[i]);
+      repeats[i] |= static_cast<Word>(syndromes[i] == 1);
+    }
+  }
+  for (int i = 0; i < lanes; ++i) polynomials[i] = repeats[i] != 0 ? 0 : polynomials[i];
 }
 
-// False only on proof. It settles a goal whose heaviest error has two bits; for HD 5 and up, the search
-// for heavier errors finds those too.
-LAURENTIA_HD bool passes_screen(Koopman polynomial, const Goal& goal) {
-#ifdef __CUDA_ARCH__
-  constexpr std::uint64_t stepping_is_quicker = 16384;
-#else
-  constexpr std::uint64_t stepping_is_quicker = 2048;
-#endif
-  if (terms_of(polynomial) < goal.hd) return false;
-  if (goal.hd != 3 && goal.hd != 4) return true;
-  if (goal.length() > stepping_is_quicker) return period_of(polynomial) >= goal.length();
-  const auto length = static_cast<int>(goal.length());
-  return goal.width <= 32 ? !repeats_within(static_cast<std::uint32_t>(polynomial), length)
-                          : !repeats_within(polynomial, length);
+// Zeroes polynomials, only on proof; some may be zero already. It settles a goal whose heaviest error has
+// two bits; for HD 5 and up, the search for heavier errors finds those too.
+template <int lanes>
+LAURENTIA_HD void screen(Koopman (&polynomials)[lanes], const Goal& goal) {
+  constexpr std::uint64_t stepping_is_quicker = 8192;
+  for (Koopman& each : polynomials) each = terms_of(each) < goal.hd ? 0 : each;
+  if (goal.hd != 3 && goal.hd != 4) return;
+  if (goal.length() > stepping_is_quicker) {
+    for (Koopman& each : polynomials) each = each != 0 && period_of(each) >= goal.length() ? each : 0;
+  } else if (goal.width <= 32) {
+    drop_repeating<std::uint32_t>(polynomials, static_cast<int>(goal.length()));
+  } else {
+    drop_repeating<std::uint64_t>(polynomials, static_cast<int>(goal.length()));
+  }
 }
 
 // Codewords that start at bit 0 are numbered in Gray-code order, which puts the shorter ones first.

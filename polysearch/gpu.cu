@@ -18,15 +18,23 @@ constexpr int threads = 256;
 // Survivors leave in pieces this large, since pinning memory is slow.
 constexpr std::size_t most_staged = 1 << 18;
 
+// Candidate `i` if it passes the screen, or 0.
+__device__ Koopman screened(const Batch& batch, unsigned i, const Goal& goal) {
+  Koopman candidate[]{batch.at(i, goal.width)};
+  if (!batch.wants(candidate[0])) return 0;
+  screen(candidate, goal);
+  return candidate[0];
+}
+
 __global__ void screen_kernel(Batch batch, Goal goal, Koopman* candidates) {
   const unsigned i = blockIdx.x * threads + threadIdx.x;
-  if (i < batch.size) candidates[i] = batch.screened(i, goal);
+  if (i < batch.size) candidates[i] = screened(batch, i, goal);
 }
 
 // A bit for each candidate.
 __global__ void mark_kernel(Batch batch, Goal goal, std::uint32_t* marks) {
   const unsigned i = blockIdx.x * threads + threadIdx.x;
-  const std::uint32_t passed = __ballot_sync(~0U, i < batch.size && batch.screened(i, goal) != 0);
+  const std::uint32_t passed = __ballot_sync(~0U, i < batch.size && screened(batch, i, goal) != 0);
   if (i % 32 == 0) marks[i / 32] = passed;
 }
 
@@ -64,7 +72,7 @@ class GpuEngine : public Engine {
     if (batch.size == 0) return;
     if (batch.size > capacity()) throw std::invalid_argument("a batch is larger than the engine's capacity");
     if (!batch.listed && plan.openers.empty() && plan.ladders[0].empty()) return mark(plan.goal, batch, sink);
-    screen(plan.goal, batch);
+    load(plan.goal, batch);
     close_up();
     for (const Rung& rung : plan.openers) climb(plan.goal.width, rung, {Choice::all, count_});
     for (const Filter& each : plan.filters) filter(plan.goal.width, each);
@@ -109,7 +117,7 @@ class GpuEngine : public Engine {
     }
   }
 
-  void screen(const Goal& goal, Batch batch) {
+  void load(const Goal& goal, Batch batch) {
     count_ = batch.size;
     if (batch.listed) {
       candidates_.upload({batch.listed, batch.size}, stream_);

@@ -71,7 +71,8 @@ class HostMeeting {
     std::vector<std::uint32_t> before;  // how many lie wholly before each bit; not kept for level 1
   };
 
-  double look_ups_per_entry() const { return Set::look_ups_per_insertion * threads_; }
+  // Threads share the look-ups of a last bit, where there are enough of those, but not the insertions.
+  double look_ups_per_entry() const { return Set::look_ups_per_insertion * (tabled_ > 1 ? threads_ : 1); }
 
   // Up to here, a stride would be too short to pay for the extra passes.
   std::uint64_t shortest_skimmed() const {
@@ -181,7 +182,7 @@ class HostMeeting {
   // What `row` gives for the least index that gives anything, whatever the number of threads.
   template <class Row>
   std::optional<Word> first_of(std::size_t rows, std::size_t work, Row row) const {
-    constexpr std::size_t worth_threads = 1 << 14;
+    constexpr std::size_t worth_threads = 1 << 17;
     std::size_t first = 0;
     if (threads_ > 1 && work >= worth_threads) {
       first = rows;
