@@ -35,6 +35,30 @@ class Compare(ScratchTest):
             status, _ = self.compare([row("gpu", 1e-3, jitter=old)], [row("gpu", 1.2e-3, jitter=new)])
             self.assertEqual(status, 0)
 
+    def compare_scaled(self, variant, factors):
+        old = [row(variant, 1e-3, f"case-{index}") for index in range(len(factors))]
+        new = [row(variant, factor * 1e-3, f"case-{index}") for index, factor in enumerate(factors)]
+        return self.compare(old, new, "--clock", "kernel_s")
+
+    def test_a_restless_host_raises_no_alarm_but_hides_no_collapse(self):
+        scatter = [0.85 + 0.015 * step for step in range(21)]
+        status, output = self.compare_scaled("cpu", scatter)
+        self.assertEqual(status, 0)
+        self.assertIn("CPU timings scatter both ways", output)
+        self.assertIn(" 1 slower", self.compare_scaled("cpu", [*scatter, 2.1])[1])
+        self.assertIn(" 10 slower", self.compare_scaled("cpu", [0.1, 1, 10] * 10)[1])
+        self.assertEqual(self.compare_scaled("gpu", scatter)[0], 1)
+
+    def test_slowdowns_are_never_taken_for_noise(self):
+        for count in (1, 5, 10, 11, 20):
+            _, output = self.compare_scaled("cpu", [1.2] * count + [1] * (20 - count))
+            self.assertIn(f" {count} slower", output)
+
+    def test_a_side_whose_fastest_sample_keeps_up_is_not_slower(self):
+        disturbed = row("gpu", 1.2e-3)
+        disturbed["kernel_s"]["min"] = disturbed["kernel_s"]["samples"][0] = 0.99e-3
+        self.assertEqual(self.compare([row("gpu", 1e-3)], [disturbed], "--clock", "kernel_s")[0], 0)
+
     def test_slower_copies_show_on_the_run_clock_alone(self):
         status, output = self.compare([row("gpu", 1e-3)], [row("gpu", 1e-3, copy_s=0.02)])
         (line,) = [line for line in output.splitlines() if "SLOWER" in line]

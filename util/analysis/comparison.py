@@ -129,6 +129,14 @@ def _lost(result: Comparison, every: bool) -> list[str]:
     return lines
 
 
+def _drift(result: Comparison, threshold: float) -> list[str]:
+    return [
+        f"{kind} scatter both ways between these runs: only a change beyond {_percent(drift)} counts."
+        for kind, drift in result.drift.items()
+        if drift > 1 + threshold
+    ]
+
+
 def _verdict(result: Comparison, threshold: float) -> str:
     counts = Counter(finding.outcome for finding in result.findings)
     lost = f"; {units.counted(len(result.lost), 'row')} no longer verified" if result.lost else ""
@@ -150,6 +158,7 @@ def _report(result: Comparison, set_aside: list[str], options: argparse.Namespac
         _listing("Only in OLD", result.only_old, result.only_new, every),
         _listing("Only in NEW", result.only_new, result.only_old, every),
         set_aside,
+        _drift(result, options.threshold),
         [_verdict(result, options.threshold)],
     ]
 

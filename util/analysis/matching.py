@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .cases import group
-from .model import KERNEL, RUN, Row, Run, Value
-from .noise import Change, measure_change
+from .model import CLOCKS, KERNEL, RUN, Row, Run, Value
+from .noise import Change, measure_change, measure_drift
 
 RowKey = tuple[str, str, tuple[tuple[str, Value], ...], str]
 
@@ -18,7 +18,18 @@ class Finding:
     row: Row
     clock: str
     change: Change
-    outcome: str
+    threshold: float
+
+    @property
+    def outcome(self) -> str:
+        return {1: SLOWER, -1: FASTER, 0: SAME}[self.change.direction(self.threshold)]
+
+    @property
+    def host_kind(self) -> str:
+        """Names the timings that the host disturbs alike. The GPU's kernel clock is in none."""
+        if self.row.backend != "gpu":
+            return "CPU timings"
+        return "" if self.clock == KERNEL else f"GPU timings ({CLOCKS[self.clock]})"
 
 
 @dataclass
@@ -29,6 +40,7 @@ class Comparison:
     new: list[Run]
     common: int = 0
     findings: list[Finding] = field(default_factory=list)
+    drift: dict[str, float] = field(default_factory=dict)  # by host kind
     lost: list[tuple[Row, str]] = field(default_factory=list)  # no longer verified, and why
     gained: list[Row] = field(default_factory=list)
     broken: list[Row] = field(default_factory=list)  # wrong or failed in NEW, and not verified in OLD
@@ -50,13 +62,21 @@ def _own_clocks(row: Row) -> list[str]:
 
 
 def _findings(old: list[Row], new: list[Row], clocks: list[str] | None, threshold: float) -> list[Finding]:
-    findings = []
-    for clock in clocks or dict.fromkeys(_own_clocks(old[0]) + _own_clocks(new[0])):
-        if all(clock in row.clocks for row in old + new):
-            change = measure_change(old, new, clock)
-            outcome = {1: SLOWER, -1: FASTER, 0: SAME}[change.direction(threshold)]
-            findings.append(Finding(new[0], clock, change, outcome))
-    return findings
+    return [
+        Finding(new[0], clock, measure_change(old, new, clock), threshold)
+        for clock in clocks or dict.fromkeys(_own_clocks(old[0]) + _own_clocks(new[0]))
+        if all(clock in row.clocks for row in old + new)
+    ]
+
+
+def _allow_for_drift(result: Comparison) -> None:
+    for kind, same in group(result.findings, lambda finding: finding.host_kind).items():
+        if kind:
+            result.drift[kind] = measure_drift([finding.change for finding in same])
+    result.findings = [
+        replace(each, change=replace(each.change, drift=result.drift.get(each.host_kind, 1.0)))
+        for each in result.findings
+    ]
 
 
 def compare(old: list[Run], new: list[Run], clocks: list[str] | None, threshold: float) -> Comparison:
@@ -77,6 +97,7 @@ def compare(old: list[Run], new: list[Run], clocks: list[str] | None, threshold:
             result.findings += _findings(timed, now, clocks, threshold)
         elif not untimed:
             result.gained.append(now[0])
+    _allow_for_drift(result)
     result.broken = [
         row
         for key, rows in after.items()
