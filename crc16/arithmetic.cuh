@@ -56,29 +56,43 @@ __device__ __forceinline__ Word xor_across(Word value) {
   return value;
 }
 
-// The whole block calls this, and must synchronise before it uses the tables.
+// One of `Threads` consecutive threads that fill the tables. Making it starts its loads, and the block
+// must synchronise between store() and the first lookup.
 template <int Threads, class Word>
-__device__ void load_tables(const ProductTable<Word>& next_word, const ProductTable<Word>& next_row) {
-  constexpr int row_vectors = table_row_bytes / vector_bytes;
-  constexpr int distinct = sizeof(next_row.entries[0]) / vector_bytes;
-  constexpr int table_vectors = table_bytes / vector_bytes;
-  constexpr int rounds = ceil_div(table_vectors, Threads);
-  uint4 loaded[rounds][2];
+class TableLoader {
+ public:
+  __device__ TableLoader(const ProductTable<Word>& next_word, const ProductTable<Word>& next_row) {
 #pragma unroll
-  for (int i = 0; i < rounds; ++i) {
-    const unsigned at = (i * Threads + threadIdx.x) % table_vectors;
-    const unsigned from = at / row_vectors * distinct + at % distinct;
-    loaded[i][0] = __ldg(reinterpret_cast<const uint4*>(&next_word) + from);
-    loaded[i][1] = __ldg(reinterpret_cast<const uint4*>(&next_row) + from);
+    for (int i = 0; i < rounds; ++i) {
+      const unsigned at = source(i);
+      const auto* table = reinterpret_cast<const uint4*>(at < source_vectors ? &next_word : &next_row);
+      loaded_[i] = __ldg(table + at % source_vectors);
+    }
   }
+
+  // Neighbours start at different copies, so these stores have no conflicts either.
+  __device__ void store() const {
 #pragma unroll
-  for (int i = 0; i < rounds; ++i) {
-    const unsigned at = i * Threads + threadIdx.x;
-    if (at >= table_vectors) break;
-    shared_tables[at] = loaded[i][0];
-    shared_tables[table_vectors + at] = loaded[i][1];
+    for (int i = 0; i < rounds; ++i) {
+      const unsigned at = source(i);
+      if (at >= 2 * source_vectors) break;
+#pragma unroll
+      for (int copy = 0; copy < row_vectors; copy += distinct) {
+        shared_tables[at / distinct * row_vectors + (at % row_vectors ^ copy)] = loaded_[i];
+      }
+    }
   }
-}
+
+ private:
+  static constexpr int row_vectors = table_row_bytes / vector_bytes;
+  static constexpr int source_vectors = sizeof(ProductTable<Word>) / vector_bytes;
+  static constexpr int distinct = source_vectors / 256;  // in a row
+  static constexpr int rounds = ceil_div(2 * source_vectors, Threads);
+
+  __device__ static unsigned source(int round) { return round * Threads + threadIdx.x % Threads; }
+
+  uint4 loaded_[rounds];
+};
 
 template <class Word>
 class Arithmetic {

@@ -12,10 +12,7 @@ inline constexpr int length_digits = 6;  // in base 256
 
 // How many threads share a row of a message, with one vector each.
 inline constexpr int group_lanes = 8;  // in a batch
-#ifndef SMALL
-#define SMALL 256
-#endif
-inline constexpr int small_team = SMALL;
+inline constexpr int small_team = 256;
 inline constexpr int large_team = 1024;
 
 template <class Word>

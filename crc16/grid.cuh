@@ -7,32 +7,24 @@
 #include "common/cuda.hpp"
 #include "crc16/arithmetic.cuh"
 
-#ifndef COOP
-#define COOP 1
-#endif
-
 namespace laurentia::crc::detail {
 
-// What any thread stored before the constructor is visible to all after wait(). Every thread must call
-// both. The work between them hides the barrier's latency.
+// What any thread stored before the constructor is visible to all after wait(), which synchronises the
+// block too. Every thread must call both. Only the first warp feels the latency between them.
 class GridBarrier {
  public:
-#if !COOP
-  __device__ void wait() {}
-#elif CUDART_VERSION >= 12030
+#if CUDART_VERSION >= 12030
   __device__ GridBarrier() {
     if (gridDim.x > 1) token_ = cooperative_groups::this_grid().barrier_arrive();
   }
   __device__ void wait() {
-    if (gridDim.x > 1) cooperative_groups::this_grid().barrier_wait(std::move(token_));
+    gridDim.x > 1 ? cooperative_groups::this_grid().barrier_wait(std::move(token_)) : __syncthreads();
   }
 
  private:
   cooperative_groups::grid_group::arrival_token token_{};
 #else
-  __device__ void wait() {
-    if (gridDim.x > 1) cooperative_groups::this_grid().sync();
-  }
+  __device__ void wait() { gridDim.x > 1 ? cooperative_groups::this_grid().sync() : __syncthreads(); }
 #endif
 };
 
@@ -42,10 +34,11 @@ __device__ __forceinline__ void xor_into(std::uint64_t* result, std::uint64_t pa
 
 // `blocks` may not exceed the number of multiprocessors.
 template <class... Arguments>
-void launch_grid(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream, Arguments... arguments) {
+void launch_grid(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
+                 Arguments... arguments) {
   allow_shared_bytes(kernel, shared_bytes);
   cudaLaunchAttribute cooperative{cudaLaunchAttributeCooperative};
-  cooperative.val.cooperative = blocks > 1 && COOP;
+  cooperative.val.cooperative = blocks > 1;
   const cudaLaunchConfig_t config{dim3(blocks), dim3(threads), shared_bytes, stream, &cooperative, 1};
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a CRC kernel");
 }

@@ -8,76 +8,84 @@
 namespace laurentia::crc::detail {
 namespace {
 
-#ifndef ST
-#define ST 512
-#endif
-#ifndef SMALLMAX
-#define SMALLMAX (32 << 10)
-#endif
-#ifndef ALONE
-#define ALONE (16 << 10)
-#endif
-// A small team's block has spare threads, which fill the tables sooner and free the last warp.
-template <int Team>
-constexpr int block_threads = Team == large_team ? Team : ST;
+constexpr int loads_in_flight = 4;
+constexpr int factor_lanes = 8;
+static_assert(length_digits < factor_lanes);
 
-// In the last warp. The warps meet in the row table, which is no longer needed.
-template <int Team, class Word>
-__device__ Word xor_across_team(Word value) {
-  Word* of_warp = reinterpret_cast<Word*>(shared_tables + table_bytes / vector_bytes);
-  if (threadIdx.x < Team) value = xor_across<warp_lanes>(value);
-  __syncthreads();
-  if (threadIdx.x < Team && lane() == 0) of_warp[threadIdx.x / warp_lanes] = value;
-  __syncthreads();
-  constexpr int warps = Team / warp_lanes;
-  return threadIdx.x + warp_lanes >= blockDim.x ? xor_across<warps>(of_warp[lane() % warps]) : 0;
+// A short message is all latency, so a small team has a spare warp on either side, and the three overlap.
+// A block's first warp waits on the grid's barrier; its last carries the sum and the initial register.
+template <int Team>
+constexpr int block_threads = std::min(warp_lanes + Team + warp_lanes, 1024);
+
+// x^(8 * distance) is the product over a run of factor_lanes, which take a digit each. The last has 1.
+template <class Word>
+__device__ Word factor_of_lane(const DeviceModel<Word>& model, std::uint64_t distance) {
+  const unsigned place = lane() % factor_lanes;
+  if (place >= length_digits) return model.layout.reorder(1);
+  return __ldg(&model.tables->powers[place][distance >> 8 * place & 0xff]);
 }
 
-// A short message is all latency, so every load starts before anything waits, and the last warp works
-// out the block's two long multiplications while the team walks.
+template <class Word>
+__device__ Word product_across(const Arithmetic<Word>& math, Word factor) {
+#pragma unroll 1
+  for (int apart = factor_lanes / 2; apart > 0; apart /= 2) {
+    factor = math.multiply(factor, __shfl_xor_sync(all_lanes, factor, apart));
+  }
+  return factor;
+}
+
 template <int Team, class Word>
 __global__ void __launch_bounds__(block_threads<Team>, 1)
     checksum_message(DeviceModel<Word> model, MessageJob job, std::uint64_t block_bytes) {
-  constexpr int threads = block_threads<Team>;
   const GpuTables<Word>& tables = *model.tables;
   const Range message = range_of(job.bytes);
   const std::uintptr_t start = message.begin / line_bytes * line_bytes + blockIdx.x * block_bytes;
   const Range part{max(start, message.begin), min(start + block_bytes, message.end)};
-  Walk<Team, Word> walk(tables, threadIdx.x < Team ? part : Range{}, message);
+  constexpr unsigned team_warps = Team / warp_lanes;
+  constexpr bool has_spares = block_threads<Team> != Team;
+  const unsigned team_warp = threadIdx.x / warp_lanes - has_spares;
+  const bool in_team = !has_spares || team_warp < team_warps;
+  const bool carries = threadIdx.x >= block_threads<Team> - warp_lanes;
+  const bool carries_initial = carries && lane() == 2 * factor_lanes - 1 && blockIdx.x == 0;
 
-  const bool carries_sum = threadIdx.x == threads - 2;
-  const bool carries_initial = threadIdx.x == threads - 1 && blockIdx.x == 0;
-  const std::uint64_t distance = message.end - (carries_initial ? message.begin : part.end);
-  Word carried = model.layout.reorder(1);
-  if (carries_sum || carries_initial) {
-#pragma unroll
-    for (int place = 0; place < length_digits; ++place) prefetch(&tables.powers[place][distance >> 8 * place & 0xff]);
-  }
+  Word initial = 0;
   if (carries_initial) {
     // `previous` may be the result, so the same thread reads the one and clears the other.
-    carried = job.previous ? model.layout.state(*job.previous) : model.layout.initial();
+    initial = job.previous ? model.layout.state(*job.previous) : model.layout.initial();
     if (gridDim.x > 1) *job.result = 0;
   }
-
-  load_tables<threads>(tables.next_word, Team == large_team ? tables.next_large_row : tables.next_small_row);
-  const Arithmetic<Word> math(model);
   GridBarrier result_cleared;
+
+  Word factor = 0;
+  if (carries)
+    factor = factor_of_lane(model, message.end - (lane() < factor_lanes ? part.end : message.begin));
+  Walk<Team, Word, loads_in_flight> walk;
+  if (in_team) {
+    const TableLoader<Team, Word> loader(tables.next_word,
+                                         Team == large_team ? tables.next_large_row : tables.next_small_row);
+    walk.start(tables, part, message);
+    loader.store();
+  }
+  const Arithmetic<Word> math(model);
   __syncthreads();
 
-  Word sum = walk.finish(math);
-  if (carries_sum || carries_initial) carried = math.advance(carried, distance);
-  sum = xor_across_team<Team>(sum);
-  std::uint64_t term = carries_sum       ? model.layout.output(distance == 0 ? sum : math.multiply(sum, carried))
-                       : carries_initial ? model.layout.checksum(carried)
-                                         : 0;
-  term = xor_across<2>(term);
-
+  Word sum = 0;
+  if (carries) factor = product_across(math, lane() == 2 * factor_lanes - 1 ? initial : factor);
+  if (in_team) sum = xor_across<warp_lanes>(walk.finish(math));
   result_cleared.wait();
-  if (!carries_sum) return;
+
+  // The warps meet in the row table, which is no longer needed.
+  Word* of_warp = reinterpret_cast<Word*>(shared_tables + table_bytes / vector_bytes);
+  if (in_team && lane() == 0) of_warp[team_warp] = sum;
+  __syncthreads();
+  if (!carries) return;
+  sum = xor_across<warp_lanes>(lane() < team_warps ? of_warp[lane()] : 0);
+  sum = math.multiply(sum, factor) ^ __shfl_sync(all_lanes, factor, factor_lanes);
+  if (lane() != 0) return;
   if (gridDim.x == 1) {
-    *job.result = term;
+    *job.result = model.layout.checksum(sum);
   } else {
-    xor_into(job.result, term);
+    xor_into(job.result, blockIdx.x == 0 ? model.layout.checksum(sum) : model.layout.output(sum));
   }
 }
 
@@ -85,19 +93,21 @@ template <int Team, class Word>
 void launch_teams(const DeviceModel<Word>& model, const MessageJob& job, std::uint64_t reach, int most_blocks,
                   cudaStream_t stream) {
   const std::uint64_t block_bytes = round_up(ceil_div(reach, most_blocks), Team * vector_bytes);
-  launch_grid(checksum_message<Team, Word>, static_cast<int>(ceil_div(reach, block_bytes)), block_threads<Team>,
-              stream, model, job, block_bytes);
+  launch_grid(checksum_message<Team, Word>, static_cast<int>(ceil_div(reach, block_bytes)),
+              block_threads<Team>, stream, model, job, block_bytes);
 }
 
 }  // namespace
 
 template <class Word>
 void launch(const DeviceModel<Word>& model, const MessageJob& job, cudaStream_t stream) {
-  constexpr std::uint64_t most_for_one_block = ALONE;  // it is done before several could have met
-  constexpr std::uint64_t most_for_small_team = SMALLMAX;
-  const std::uint64_t reach = std::max<std::uint64_t>(1, range_of(job.bytes).begin % line_bytes + job.bytes.size());
+  constexpr std::uint64_t most_for_one_block = 8 << 10;  // it is done before several could have met
+  constexpr std::uint64_t most_for_small_team = 32 << 10;
+  const std::uint64_t reach =
+      std::max<std::uint64_t>(1, range_of(job.bytes).begin % line_bytes + job.bytes.size());
   const int blocks = reach <= most_for_one_block ? 1 : device_limits().multiprocessors;
-  if (reach <= blocks * most_for_small_team) return launch_teams<small_team>(model, job, reach, blocks, stream);
+  if (reach <= blocks * most_for_small_team)
+    return launch_teams<small_team>(model, job, reach, blocks, stream);
   launch_teams<large_team>(model, job, reach, blocks, stream);
 }
 

@@ -13,31 +13,18 @@
 #include "crc16/grid.cuh"
 #include "crc16/walk.cuh"
 
-#ifndef SHORT
-#define SHORT 256
-#endif
-#ifndef BT
-#define BT 768
-#endif
-#ifndef BD
-#define BD 4
-#endif
-#ifndef SORT
-#define SORT 7
-#endif
-#ifndef LONG
-#define LONG 8192
-#endif
-
 namespace laurentia::crc::detail {
 namespace {
 
-constexpr int batch_threads = BT;
+constexpr int batch_threads = 1024;
+template <int Team>
+constexpr int loads_in_flight = Team == 1 ? 2 : 3;
 constexpr int block_warps = batch_threads / warp_lanes;
 constexpr int warp_groups = warp_lanes / group_lanes;
-constexpr std::uint64_t longest_short = SHORT;
-constexpr std::uint64_t longest_medium = LONG;
-constexpr std::uint64_t shortest_stretch = 1024;
+constexpr std::uint64_t longest_short = 256;
+constexpr std::uint64_t longest_medium = 8192;
+constexpr std::uint64_t shortest_stretch = 2048;
+constexpr int prefetch_short = 0;
 constexpr int fewest_short = 12;  // fewer would leave most lanes idle, and go with the medium ones
 
 struct Message {
@@ -71,12 +58,12 @@ struct Stretch {
   }
 };
 
-__device__ Stretch stretch_of_warp(const BatchJob& job) {
+__device__ Stretch stretch_of_warp(const BatchJob& job, unsigned warp, unsigned working_warps) {
   const std::uint64_t begin = message_at(job, 0).position;
   const Message last = message_at(job, job.results.size() - 1);
   const std::uint64_t total = max(last.position + last.size, begin) + overhead_bytes - begin;
-  const std::uint64_t size = max(ceil_div(total, gridDim.x * block_warps), shortest_stretch);
-  return {begin + (blockIdx.x * block_warps + __shfl_sync(all_lanes, threadIdx.x / warp_lanes, 0)) * size, size};
+  const std::uint64_t size = max(ceil_div(total, gridDim.x * working_warps), shortest_stretch);
+  return {begin + (blockIdx.x * working_warps + warp) * size, size};
 }
 
 // The last message that starts at or before `position`, by a 32-way search.
@@ -114,13 +101,17 @@ class Tile {
 
   __device__ void sum_short(const Message& message) const {
     const std::uintptr_t begin = buffer_.begin + message.offset;
+    if (prefetch_short && message.size <= prefetch_short) {
+      const std::uintptr_t next = begin + warp_lanes * message.size;
+      if (next < buffer_.end) prefetch(reinterpret_cast<const void*>(next));
+    }
     results_[lane()] = finish(walk<1>({begin, begin + message.size}), message.size);
   }
 
   __device__ void sum_medium(const Message& message, bool chosen) const {
     const int count = __popc(__ballot_sync(all_lanes, chosen));
     if (count == 0) return;
-    const unsigned rank = chosen ? static_cast<unsigned>(message.size) >> SORT : longest_medium;
+    const unsigned rank = chosen ? static_cast<unsigned>(message.size) / line_bytes : longest_medium;
     const unsigned source = sort_across(rank * warp_lanes + lane()) % warp_lanes;
     const std::uintptr_t begin = buffer_.begin + __shfl_sync(all_lanes, message.offset, source);
     const unsigned size = __shfl_sync(all_lanes, static_cast<unsigned>(message.size), source);
@@ -162,7 +153,9 @@ class Tile {
  private:
   template <int Team>
   __device__ Word walk(Range range) const {
-    return Walk<Team, Word, BD>(math_.tables(), range, buffer_).finish(math_);
+    Walk<Team, Word, loads_in_flight<Team>> member;
+    member.start(math_.tables(), range, buffer_);
+    return member.finish(math_);
   }
 
   // Each group takes a quarter. They are measured from the end, where round lengths are cheap to carry.
@@ -185,21 +178,27 @@ class Tile {
   std::uint64_t* results_;
 };
 
+// A small batch is spread over every multiprocessor, so a block's later warps may only fill tables.
 template <class Word>
-__global__ void __launch_bounds__(batch_threads, 1) checksum_batch(DeviceModel<Word> model, BatchJob job) {
-  const Stretch stretch = stretch_of_warp(job);
-  std::uint64_t first = find_message(job, stretch.begin);
-  const Message cut = message_at(job, first);
-  if (lane() == 0 && stretch.is_long(cut) && stretch.from(cut) != 0 && stretch.from(cut) != cut.size) {
-    job.results[first] = 0;
+__global__ void __launch_bounds__(batch_threads, 1)
+    checksum_batch(DeviceModel<Word> model, BatchJob job, unsigned working_warps) {
+  const TableLoader<batch_threads, Word> loader(model.tables->next_word, model.tables->next_group_row);
+  const unsigned warp = __shfl_sync(all_lanes, threadIdx.x / warp_lanes, 0);  // now known to be uniform
+  const Stretch stretch = stretch_of_warp(job, warp, working_warps);
+  std::uint64_t first = 0;
+  if (warp < working_warps) {
+    first = find_message(job, stretch.begin);
+    const Message cut = message_at(job, first);
+    if (lane() == 0 && stretch.is_long(cut) && stretch.from(cut) != 0 && stretch.from(cut) != cut.size) {
+      job.results[first] = 0;
+    }
   }
   GridBarrier results_cleared;
-  load_tables<batch_threads>(model.tables->next_word, model.tables->next_group_row);
+  loader.store();
   const Arithmetic<Word> math(model);
-  __syncthreads();
   results_cleared.wait();
 
-  for (bool more = true; more; first += warp_lanes) {
+  for (bool more = warp < working_warps; more; first += warp_lanes) {
     const Message message = message_at(job, first + lane());
     more = __all_sync(all_lanes, message.position < stretch.begin + stretch.size);
     if (first + 2 * warp_lanes <= job.results.size()) prefetch(job.offsets + first + lane() + warp_lanes + 1);
@@ -220,9 +219,12 @@ __global__ void __launch_bounds__(batch_threads, 1) checksum_batch(DeviceModel<W
 template <class Word>
 void launch(const DeviceModel<Word>& model, const BatchJob& job, cudaStream_t stream) {
   const std::uint64_t line = job.bytes.size() + job.results.size() * overhead_bytes;
-  const std::uint64_t blocks =
-      std::min<std::uint64_t>(ceil_div(line, block_warps * shortest_stretch), device_limits().multiprocessors);
-  launch_grid(checksum_batch<Word>, static_cast<int>(blocks), batch_threads, stream, model, job);
+  const int most_blocks = device_limits().multiprocessors;
+  const std::uint64_t warps =
+      std::min<std::uint64_t>(ceil_div(line, shortest_stretch), most_blocks * block_warps);
+  const auto working_warps = static_cast<unsigned>(ceil_div(warps, most_blocks));
+  launch_grid(checksum_batch<Word>, static_cast<int>(ceil_div(warps, working_warps)), batch_threads, stream,
+              model, job, working_warps);
 }
 
 template void launch(const DeviceModel<std::uint32_t>&, const BatchJob&, cudaStream_t);

@@ -7,19 +7,6 @@
 
 #include "crc16/arithmetic.cuh"
 
-#ifndef DEPTH
-#define DEPTH 4
-#endif
-#ifndef ROLL
-#define ROLL 1
-#endif
-#ifndef ALIGN
-#define ALIGN 128
-#endif
-#ifndef HINT
-#define HINT 1
-#endif
-
 namespace laurentia::crc::detail {
 
 inline constexpr int line_bytes = 128;
@@ -39,39 +26,45 @@ __device__ __forceinline__ void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
+// A team uses a line once, so it need not stay in L1. A lone thread comes back for the rest of it.
 template <int Team>
 __device__ __forceinline__ uint4 load_vector(std::uintptr_t at) {
-#if HINT
-  if (Team > 1) {
-  uint4 v;
-#if HINT == 1
-  asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0,%1,%2,%3}, [%4];" : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w) : "l"(at));
-#else
-  asm volatile("ld.global.nc.L2::256B.v4.u32 {%0,%1,%2,%3}, [%4];" : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w) : "l"(at));
-#endif
-  return v;
+  if constexpr (Team == 1) {
+    return __ldg(reinterpret_cast<const uint4*>(at));
+  } else {
+    uint4 loaded;
+    asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(loaded.x), "=r"(loaded.y), "=r"(loaded.z), "=r"(loaded.w)
+                 : "l"(at));
+    return loaded;
   }
-#endif
-  return __ldg(reinterpret_cast<const uint4*>(at));
 }
 
-// For the two vectors that may reach outside the caller's buffer.
-inline __device__ __noinline__ uint4 load_bytes(std::uintptr_t at, Range buffer) {
-  unsigned words[4] = {};
+// For the two vectors that may reach outside the caller's buffer. Unrolled in full, this rare path would
+// take the registers of the common one.
+__device__ __forceinline__ uint4 load_bytes(std::uintptr_t at, Range buffer) {
+  uint4 vector{};
+#pragma unroll 1
+  for (int word = 0; word < 4; ++word) {
+    vector = {vector.y, vector.z, vector.w, 0};
 #pragma unroll
-  for (int i = 0; i < vector_bytes; ++i) {
-    if (at + i < buffer.begin || at + i >= buffer.end) continue;
-    words[i / 4] |= unsigned{__ldg(reinterpret_cast<const unsigned char*>(at + i))} << 8 * (i % 4);
+    for (int byte = 0; byte < 4; ++byte, ++at) {
+      if (at < buffer.begin || at >= buffer.end) continue;
+      vector.w |= unsigned{__ldg(reinterpret_cast<const unsigned char*>(at))} << 8 * byte;
+    }
   }
-  return {words[0], words[1], words[2], words[3]};
+  return vector;
 }
 
 template <int Team>
 __device__ __forceinline__ uint4 load_within(std::uintptr_t at, Range buffer) {
-  return at >= buffer.begin && at + vector_bytes <= buffer.end ? load_vector<Team>(at) : load_bytes(at, buffer);
+  return at >= buffer.begin && at + vector_bytes <= buffer.end ? load_vector<Team>(at)
+                                                               : load_bytes(at, buffer);
 }
 
-__device__ __forceinline__ uint4 operator&(uint4 a, uint4 b) { return {a.x & b.x, a.y & b.y, a.z & b.z, a.w & b.w}; }
+__device__ __forceinline__ uint4 operator&(uint4 a, uint4 b) {
+  return {a.x & b.x, a.y & b.y, a.z & b.z, a.w & b.w};
+}
 __device__ __forceinline__ uint4 operator~(uint4 a) { return {~a.x, ~a.y, ~a.z, ~a.w}; }
 
 // Ones from byte `first` on, which may be out of range on either side.
@@ -90,14 +83,15 @@ __device__ __forceinline__ Word absorb(const Arithmetic<Word>& math, Word carrie
   }
 }
 
-// One member's walk. Making it starts the first loads, and needs no table. Nothing outside `buffer` is read.
-template <int Team, class Word, int InFlight = DEPTH>
+// One member's walk.
+template <int Team, class Word, int InFlight>
 class Walk {
  public:
-  __device__ Walk(const GpuTables<Word>& tables, Range range, Range buffer)
-      : head_(static_cast<int>(range.begin % alignment) - threadIdx.x % Team * vector_bytes),
-        at_(range.begin - head_),
-        idle_(at_ >= range.end) {
+  // Starts the first loads, and needs no table in shared memory. Nothing outside `buffer` is read.
+  __device__ void start(const GpuTables<Word>& tables, Range range, Range buffer) {
+    head_ = static_cast<int>(range.begin % alignment) - threadIdx.x % Team * vector_bytes;
+    at_ = range.begin - head_;
+    idle_ = at_ >= range.end;
     if (idle_) return;
     const std::uint64_t reach = range.end - 1 - at_;
     tail_ = reach % row_bytes;
@@ -135,36 +129,22 @@ class Walk {
   __device__ void fetch(int i) { ahead_[i] = load_vector<Team>(at_ + (i + 1) * row_bytes); }
 
   // Each vector is replaced as soon as it is summed, so the loads never drain.
-  template <bool NearEnd>
-  __device__ Word sum_ahead(const Arithmetic<Word>& math, Word sum) {
-    at_ += InFlight * row_bytes;
-#pragma unroll
-    for (int i = 0; i < InFlight; ++i) {
-      if (!NearEnd || i < inner_) sum = step(math, sum, ahead_[i]);
-      if (!NearEnd || i + InFlight < inner_) fetch(i);
-    }
-    inner_ -= InFlight;
-    return sum;
-  }
-
   __device__ Word sum_inner(const Arithmetic<Word>& math, Word sum) {
-#if ROLL == 2
 #pragma unroll 1
-    while (inner_ > 0) sum = Team > 1 && inner_ >= 2 * InFlight ? sum_ahead<false>(math, sum) : sum_ahead<true>(math, sum);
-#else
-#if ROLL == 3
-#pragma unroll 1
-    while (Team > 8 && inner_ >= 2 * InFlight) sum = sum_ahead<false>(math, sum);
-#endif
-#pragma unroll 1
-    while (inner_ > 0) sum = sum_ahead<true>(math, sum);
-#endif
+    for (; inner_ > 0; inner_ -= InFlight) {
+      at_ += InFlight * row_bytes;
+#pragma unroll
+      for (int i = 0; i < InFlight; ++i) {
+        if (i < inner_) sum = step(math, sum, ahead_[i]);
+        if (i + InFlight < inner_) fetch(i);
+      }
+    }
     return sum;
   }
 
-  int head_;  // bytes of the first vector that precede the range
-  std::uintptr_t at_;
-  bool idle_;
+  int head_ = 0;  // bytes of the first vector that precede the range
+  std::uintptr_t at_ = 0;
+  bool idle_ = true;
   unsigned tail_ = 0;  // from the start of the last vector to the last byte of the range
   int inner_ = 0;      // vectors still to sum, not counting the first and the last
   uint4 first_{};
