@@ -53,20 +53,24 @@ class Collisions {
   }
   LAURENTIA_HD Word match(Word value) const { return *first_slot(value) ^ tagged(value); }
 
-  // Both tell whether such a sum is valid and was seen before in this round. The first also remembers it.
-  LAURENTIA_HD bool repeats(Word sum) const {
+  // Both give zero just if such a sum is valid and was seen before in this round. The first also remembers
+  // it.
+  LAURENTIA_HD Word remember(Word sum) const {
     const bool valid = (sum & key_) == 0;
     Word* entry = second_slot(sum);
 #ifdef __CUDA_ARCH__
-    return valid && exchange(entry, sum | tag_) == (sum | tag_);
+    // The comparison stays out of the branch, so that the warp does not wait there.
+    Word old = ~(sum | tag_);
+    if (valid) old = exchange(entry, sum | tag_);
+    return old ^ (sum | tag_);
 #else
     // A branch on `valid` would be mispredicted half the time.
     const Word change = *entry ^ (sum | tag_);
     *entry ^= change & (0 - static_cast<Word>(valid));
-    return (change | (sum & key_)) == 0;
+    return change | (sum & key_);
 #endif
   }
-  LAURENTIA_HD bool holds(Word sum) const { return ((*second_slot(sum) ^ (sum | tag_)) | (sum & key_)) == 0; }
+  LAURENTIA_HD Word recall(Word sum) const { return (*second_slot(sum) ^ (sum | tag_)) | (sum & key_); }
 
  private:
   // A key starts above the lowest bits, so that it is a byte offset as it stands.

@@ -68,7 +68,7 @@ class HostFilter {
     const Collisions<Word> tables = tables_;
     Windows<Word> windows = from;
     for (int left = filter_.positions; left > 0; --left) {
-      if (tables.repeats(tables.replace(tables.scatter(windows.next())))) return true;
+      if (tables.remember(tables.replace(tables.scatter(windows.next()))) == 0) return true;
     }
     from = windows;
     return false;
@@ -88,10 +88,10 @@ class HostFilter {
       if (tuple != 0) tables.replace(tuple_sum(syndromes, tuple));
     }
     for (const std::uint32_t tuple : tuples.subspan(filter_.left, filter_.right)) {
-      if (tuple != 0 && tables.repeats(tables.match(tuple_sum(syndromes, tuple)))) return true;
+      if (tuple != 0 && tables.remember(tables.match(tuple_sum(syndromes, tuple))) == 0) return true;
     }
     return std::ranges::any_of(tuples.last(filter_.probes), [&](std::uint32_t tuple) {
-      return tuple != 0 && tables.holds(tables.match(tuple_sum(syndromes, tuple)));
+      return tuple != 0 && tables.recall(tables.match(tuple_sum(syndromes, tuple))) == 0;
     });
   }
 

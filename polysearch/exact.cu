@@ -21,6 +21,12 @@ namespace {
 constexpr int most_threads = 512;
 constexpr int bits_at_once = 4;
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+constexpr int least_blocks = 2;  // its multiprocessor holds only 1024 threads
+#else
+constexpr int least_blocks = 3;
+#endif
+
 struct Layout {
   unsigned from, length;
   int levels;
@@ -168,7 +174,7 @@ __device__ Job take_job(const Koopman* candidates, unsigned count, Choice choice
 
 // Without `scratch`, a block's tables follow its Bloom filter in shared memory.
 template <class Word>
-__global__ void __launch_bounds__(most_threads, 3)
+__global__ void __launch_bounds__(most_threads, least_blocks)
     meeting_kernel(Koopman* candidates, unsigned count, Choice choice, Layout layout, Word* scratch,
                    unsigned* taken) {
   extern __shared__ __align__(16) std::uint32_t bloom[];

@@ -46,15 +46,30 @@ class WarpFilter {
   }
 
  private:
+  static __device__ bool any_zero(const Word (&values)[in_flight]) {
+    bool found = false;
+#pragma unroll
+    for (const Word value : values) found |= value == 0;
+    return __any_sync(whole_warp, found);
+  }
+
+  // The tables leave room for few warps, so each hides its own waits: it makes the next windows while its
+  // exchanges are under way.
   __device__ bool pairs_collide(Windows<Word>& windows) const {
+    Word fresh[in_flight];
+#pragma unroll
+    for (Word& window : fresh) window = windows.next();
+#pragma unroll 1
     for (int position = 0; position < shape_.positions; position += Filter::step) {
       Word sums[in_flight];
 #pragma unroll
-      for (Word& sum : sums) sum = tables_.replace(tables_.scatter(windows.next()));
-      bool found = false;
+      for (int i = 0; i < in_flight; ++i) sums[i] = tables_.replace(tables_.scatter(fresh[i]));
 #pragma unroll
-      for (const Word sum : sums) found |= tables_.repeats(sum);
-      if (__any_sync(whole_warp, found)) return true;
+      for (int i = 0; i < in_flight; ++i) {
+        fresh[i] = windows.next();
+        sums[i] = tables_.remember(sums[i]);
+      }
+      if (any_zero(sums)) return true;
     }
     return false;
   }
@@ -70,13 +85,14 @@ class WarpFilter {
     for (int i = threadIdx.x; i < shape_.left; i += warp_size) {
       if (const std::uint32_t tuple = __ldg(shape_.tuples + i)) tables_.replace(tuple_sum(syndromes_, tuple));
     }
-    return any_match(shape_.left, shape_.right, [&](Word sum) { return tables_.repeats(sum); }) ||
-           any_match(shape_.left + shape_.right, shape_.probes, [&](Word sum) { return tables_.holds(sum); });
+    return any_match(shape_.left, shape_.right, [&](Word sum) { return tables_.remember(sum); }) ||
+           any_match(shape_.left + shape_.right, shape_.probes,
+                     [&](Word sum) { return tables_.recall(sum); });
   }
 
-  // Whether `collides` holds for one of these tuples, joined with the left tuple that has its key.
-  template <class Collides>
-  __device__ bool any_match(int first, int count, Collides collides) const {
+  // Whether `judge` gives zero for one of these tuples, joined with the left tuple that has its key.
+  template <class Judge>
+  __device__ bool any_match(int first, int count, Judge judge) const {
     __syncwarp();
     const std::uint32_t* tuples = shape_.tuples + first + threadIdx.x;
     for (int done = 0; done < count; done += Filter::step) {
@@ -86,10 +102,9 @@ class WarpFilter {
         const std::uint32_t tuple = __ldg(tuples + done + i * warp_size);
         sums[i] = tables_.match(tuple_sum(syndromes_, tuple)) | (tuple == 0 ? ~Word{0} : 0);
       }
-      bool found = false;
 #pragma unroll
-      for (const Word sum : sums) found |= collides(sum);
-      if (__any_sync(whole_warp, found)) return true;
+      for (Word& sum : sums) sum = judge(sum);
+      if (any_zero(sums)) return true;
     }
     return false;
   }

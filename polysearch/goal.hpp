@@ -49,6 +49,11 @@ LAURENTIA_HD void screen(Koopman (&polynomials)[lanes], const Goal& goal) {
   constexpr std::uint64_t stepping_is_quicker = 8192;
   for (Koopman& each : polynomials) each = terms_of(each) < goal.hd ? 0 : each;
   if (goal.hd != 3 && goal.hd != 4) return;
+  // With no 3-bit error, the syndromes are a cap. By Davydov and Tombak's bound, a cap of over 5/16 of all
+  // the points lies off some hyperplane, and then every codeword has even weight.
+  if (goal.hd == 4 && goal.width >= 4 && goal.length() > std::uint64_t{5} << (goal.width - 4)) {
+    for (Koopman& each : polynomials) each = has_parity(each) ? each : 0;
+  }
   if (goal.length() > stepping_is_quicker) {
     for (Koopman& each : polynomials) each = each != 0 && period_of(each) >= goal.length() ? each : 0;
   } else if (goal.width <= 32) {

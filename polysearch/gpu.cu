@@ -31,11 +31,16 @@ __global__ void screen_kernel(Batch batch, Goal goal, Koopman* candidates) {
   if (i < batch.size) candidates[i] = screened(batch, i, goal);
 }
 
-// A bit for each candidate.
-__global__ void mark_kernel(Batch batch, Goal goal, std::uint32_t* marks) {
-  const unsigned i = blockIdx.x * threads + threadIdx.x;
+// A bit for each candidate. A block writes one whole cache line, as each write to the host is slow.
+constexpr int marks_per_block = 512;
+__global__ void __launch_bounds__(marks_per_block) mark_kernel(Batch batch, Goal goal, std::uint32_t* marks) {
+  constexpr int words = marks_per_block / 32;
+  __shared__ std::uint32_t line[words];
+  const unsigned i = blockIdx.x * marks_per_block + threadIdx.x;
   const std::uint32_t passed = __ballot_sync(~0U, i < batch.size && screened(batch, i, goal) != 0);
-  if (i % 32 == 0) marks[i / 32] = passed;
+  if (i % 32 == 0) line[threadIdx.x / 32] = passed;
+  __syncthreads();
+  if (threadIdx.x < words) marks[blockIdx.x * words + threadIdx.x] = line[threadIdx.x];
 }
 
 __global__ void count_parity_kernel(const Koopman* candidates, unsigned count, unsigned* total) {
@@ -86,9 +91,9 @@ class GpuEngine : public Engine {
  private:
   detail::Launch launch() { return {stream_, limits_, {candidates_.data(), count_}}; }
 
-  // The first word of the pinned memory takes counts.
-  Koopman* staged() { return staging_.data() + 1; }
-  unsigned* staged_count() { return reinterpret_cast<unsigned*>(staging_.data()); }
+  // The last word of the pinned memory takes counts.
+  Koopman* staged() { return staging_.data(); }
+  unsigned* staged_count() { return reinterpret_cast<unsigned*>(staging_.data() + staging_size_); }
 
   void select(void* memory, std::size_t& bytes, std::size_t count) {
     check(cub::DeviceSelect::If(memory, bytes, candidates_.data(), spare_.data(), staged_count(),
@@ -109,7 +114,7 @@ class GpuEngine : public Engine {
   void mark(const Goal& goal, Batch batch, const Sink& sink) {
     for (const std::uint64_t end = batch.first + batch.size; batch.first < end; batch.first += batch.size) {
       batch.size = std::min<std::uint64_t>(end - batch.first, 64 * staging_size_);
-      mark_kernel<<<ceil_div(batch.size, threads), threads, 0, stream_>>>(
+      mark_kernel<<<ceil_div(batch.size, marks_per_block), marks_per_block, 0, stream_>>>(
           batch, goal, reinterpret_cast<std::uint32_t*>(staged()));
       check_launch("screen candidates");
       synchronize(stream_);

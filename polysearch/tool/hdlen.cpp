@@ -41,7 +41,7 @@ Job job_of(const std::vector<std::string>& arguments) {
     return job;
   }
   try {
-    job.polynomials = {parse_polynomial(arguments[0], Notation::koopman)};
+    job.polynomials.push_back(parse_polynomial(arguments[0], Notation::koopman));
   } catch (const std::invalid_argument& error) {
     throw InputError(in_quotes(arguments[0]) + ": " + error.what());
   }
