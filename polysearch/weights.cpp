@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 
 #include "common/error.hpp"
@@ -113,17 +114,17 @@ std::vector<Count> by_meeting(Koopman polynomial, std::uint64_t length, int max_
     if (!needs_counting(polynomial, length, weight)) continue;
     const std::vector<std::uint64_t> syndromes = detail::syndromes_of(polynomial, length);
     const Split split(width_of(polynomial), length, weight);
-    __uint128_t total = 0;
+    std::vector<__uint128_t> totals(split.threads);
     FirstError error;
-#pragma omp parallel for num_threads(split.threads) reduction(+ : total)
+#pragma omp parallel for num_threads(split.threads)
     for (int thread = 0; thread < split.threads; ++thread) {
       error.guard([&] {
-        total += PivotCounter(syndromes, split.lower_bits, split.upper_bits, split.entries)
-                     .count(thread, split.threads);
+        totals[thread] = PivotCounter(syndromes, split.lower_bits, split.upper_bits, split.entries)
+                             .count(thread, split.threads);
       });
     }
     error.rethrow();
-    counts[weight - 1] = Count(total);
+    counts[weight - 1] = Count(std::accumulate(totals.begin(), totals.end(), __uint128_t{0}));
   }
   return counts;
 }

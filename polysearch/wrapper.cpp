@@ -36,8 +36,8 @@ std::vector<Case> preset_cases(const Settings& settings) {
               survey_case(11, best_of_11, settings.seed)};
     case Preset::standard:
       return {search(16, 3, 128),
-              search(18, 5, 256),
-              search(18, 7, 32),
+              search(18, 5, 140),
+              search(18, 7, 22),
               search(24, 6, 2026),
               best_case(16, best_of_16, true),
               profile_case("profile-crc32", crc32, crc32_profile)};

@@ -1,10 +1,13 @@
 // The search cases. An answer is held against the reference on as many candidates as it can afford,
-// against the CPU search on as large a shard as that can afford, and against a known count.
+// against the exact test with no filter on more, against the CPU search on as large a shard as that can
+// afford, and against a known count.
 #include <algorithm>
 #include <cmath>
 
+#include "common/host.hpp"
 #include "polysearch/baseline.hpp"
 #include "polysearch/cost.hpp"
+#include "polysearch/distance.hpp"
 #include "polysearch/polynomial.hpp"
 #include "polysearch/reference.hpp"
 #include "polysearch/search.hpp"
@@ -27,6 +30,14 @@ struct Checks {
     const double candidates = std::exp2(goal.width - 1);
     sample = static_cast<std::uint64_t>(std::min(reference_cost_allowed / each, candidates));
     whole = static_cast<double>(sample) == candidates;
+    if (!whole && goal.hd > 4) {
+      const std::uint64_t usual_length =
+          longest_where(goal.width + 1, goal.length(), [&](std::uint64_t bits) {
+            return expected_errors(goal.width, bits, goal.heaviest(true), true) < 1;
+          });
+      const double exact = exact_cost(goal.width, usual_length, goal.hd - 1);
+      unfiltered = static_cast<std::uint64_t>(std::min({stand_in_cost_allowed / exact, candidates, 1e6}));
+    }
     shards = static_cast<std::uint64_t>(std::min<double>(cost / stand_in_cost_allowed, Shard::most - 1)) | 1;
   }
 
@@ -40,6 +51,7 @@ struct Checks {
   std::optional<std::size_t> count;
   std::uint64_t sample;
   bool whole;  // the sample is every candidate
+  std::uint64_t unfiltered = 0;
   std::uint64_t shards;
 };
 
@@ -58,6 +70,7 @@ class Survivors : public Problem {
       verdicts_[i] = {candidate,
                       reference::is_smaller_of_pair(candidate) && reference::meets(candidate, goal)};
     }
+    add_unfiltered_verdicts(Random(seed, 2));
   }
 
   // Keeps the memory, so that a run does not pay for fresh pages.
@@ -89,6 +102,27 @@ class Survivors : public Problem {
   std::vector<Koopman> found;
 
  private:
+  // The CPU search cannot vouch for its own filters.
+  void add_unfiltered_verdicts(const Random& random) {
+    const std::size_t first = verdicts_.size();
+    verdicts_.resize(first + checks_.unfiltered);
+    FirstError error;
+#pragma omp parallel
+    {
+      ErrorFinder finder;
+#pragma omp for schedule(guided)
+      for (std::size_t i = 0; i < checks_.unfiltered; ++i) {
+        const Koopman drawn = top() | (checks_.unfiltered == top() ? i : random.below_at(i, top()));
+        error.guard([&] {
+          const bool survives = reference::is_smaller_of_pair(drawn) &&
+                                finder.shortest(drawn, goal.hd - 1, goal.length(), {}).clean == goal.length();
+          verdicts_[first + i] = {drawn, survives};
+        });
+      }
+    }
+    error.rethrow();
+  }
+
   Checks checks_;
   Shard shard_;
   std::vector<Koopman> in_shard_;
