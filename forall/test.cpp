@@ -9,7 +9,8 @@ namespace {
 
 TEST(ForallProgram, EveryVariantIsVerified) {
   const Scratch scratch;
-  for (const char* arguments : {"--preset tiny", "--n 0", "--n 1025 --once", "--n 3,1,70 --once"}) {
+  for (const char* arguments :
+       {"--preset tiny", "--n 0 --time-limit 0.01", "--n 1025 --once", "--n 3,1,70 --once"}) {
     const Outcome outcome = scratch.run(std::string("forall --csv - ") + arguments);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_TRUE(outcome.out.starts_with("benchmark,case,"));

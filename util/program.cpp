@@ -52,7 +52,7 @@ void add_benchmark_options(CLI::App& app, Settings& settings) {
   warmup->check(CLI::Range(0, most_runs));
   reps->check(CLI::Range(1, most_runs));
   app.add_option("--time-limit", settings.time_limit_s, "Seconds of sampling per variant")
-      ->check(CLI::Range(0, 3600).description(""));
+      ->check(CLI::Range(0.0, 3600.0).description(""));
   app.add_flag("--once", settings.once, "One checked run with no flush or helper kernel, for profilers")
       ->excludes(warmup, reps);
   app.add_flag("--warm-cache", settings.warm_cache, "Do not flush the GPU's L2 before a timed kernel");

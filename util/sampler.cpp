@@ -3,6 +3,8 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include "common/host.hpp"
 #include "util/nvml.hpp"
@@ -26,6 +28,15 @@ class ThreadLimit {
  private:
   int before_ = omp_get_max_threads();
 };
+
+// A copy that starts straight after a large cudaFree runs slower, for about three times as long as the
+// call took. Without a pause, that would be charged to the next sample, and most of all to the ceilings,
+// which have no check in between.
+void settle_after(const StageTimes& times) {
+  constexpr double longest_s = 0.02;
+  std::this_thread::sleep_for(
+      std::chrono::duration<double>(std::min(longest_s, 6 * times.of(Stage::free).value_or(0))));
+}
 
 }  // namespace
 
@@ -61,6 +72,7 @@ bool Sampler::sample(const Variant<Problem>& variant, Problem& problem, Row& row
     into.repeated = run.repeated();
     row.notes = run.notes();
   }
+  if (variant.backend == Backend::gpu) settle_after(into.stages.back());
   const Mismatch mismatch = checked ? problem.check() : std::nullopt;
   if (mismatch) {
     row.status = Status::wrong;
