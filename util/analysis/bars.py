@@ -60,7 +60,10 @@ def explain_gaps(sheet: Sheet, entries: Sequence[Entry], clock: str, left: float
     for place, (_, row) in enumerate(entries):
         if clock not in row.clocks:
             why = "overlapped" if "pipeline" in row.stages else "does not apply"
-            sheet.text(left + 0.04, depth + (place + 0.5) * ROW, why, size=SMALL, color=colours.PALE)
+            backing = {"color": "white", "pad": 0}
+            sheet.text(
+                left + 0.04, depth + (place + 0.5) * ROW, why, size=SMALL, color=colours.PALE, bbox=backing
+            )
 
 
 def first_baseline(bars: Sequence[Bar]) -> Bar | None:

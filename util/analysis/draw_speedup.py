@@ -6,7 +6,6 @@ import math
 
 from matplotlib.figure import Figure
 
-from . import units
 from .bars import (
     Bar,
     bar_notes,
@@ -54,7 +53,7 @@ def _column(
     axes = sheet.rows(left, 0, width, tops[-1])
     axes.set_xscale("log")
     ticks = log_ticks(low, low * math.exp(span * (1 - 0.15 / width)), int(width / 0.45))
-    names = {tick: f"{tick:g}×" if tick < 1e4 else f"{units.size(tick)}×".replace(" ", "") for tick in ticks}
+    names = {tick: f"{tick:,g}×" if tick < 1e6 else f"{tick:,.0f}×" for tick in ticks}
     set_ticks(axes.xaxis, names, f"{CLOCKS[clock].capitalize()}: speed-up (log scale)")
     axes.set_xlim(low, low * math.exp(span))
     axes.spines["left"].set_visible(False)

@@ -14,7 +14,7 @@ from .sources import Sources
 from .tables import Table
 
 STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 1080px;
+body { font: 15px/1.45 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 1240px;
        margin: 0 auto; padding: 16px 20px 60px; overflow-wrap: anywhere; }
 h1 { margin-bottom: 4px; }
 h2 { margin-top: 40px; border-bottom: 1px solid #ccc; }
