@@ -145,6 +145,8 @@ TYPED_TEST(AnyTree, LargeBatches) {
   typename TypeParam::Pair mirror(keys, {});
   mirror.erase(near(keys, 20'000, random));
   mirror.insert(near(keys, 70'000, random));
+  mirror.insert(near(keys, 9000, random));
+  mirror.erase(near(keys, 3000, random));
   mirror.check(near(keys, TypeParam::backend == Backend::gpu ? 700'001 : 50'001, random));
 }
 

@@ -15,8 +15,8 @@ namespace laurentia::btree {
 inline Backend choose_backend(Tool& tool, std::size_t entries, std::size_t searches) {
   const auto keys = static_cast<double>(entries);
   const auto queries = static_cast<double>(searches);
-  const double on_one_thread = 40e-9 * keys + (entries > 1 << 21 ? 40e-9 : 15e-9) * queries;
-  return tool.choose_backend(on_one_thread / thread_count(), 1e-9 * (keys + queries));
+  const double on_one_thread = 70e-9 * keys + (entries > 1 << 21 ? 45e-9 : 20e-9) * queries;
+  return tool.choose_backend(on_one_thread / thread_count(), 2e-9 * (keys + queries));
 }
 
 inline Run::Setup setup_for(Backend backend) {
