@@ -48,6 +48,7 @@ __global__ void __launch_bounds__(block_threads<Team>, 1)
   const bool carries = threadIdx.x >= block_threads<Team> - warp_lanes;
   const bool carries_initial = carries && lane() == 2 * factor_lanes - 1 && blockIdx.x == 0;
 
+  // In the last warp, one run of lanes finds the factor for the block's sum, and the next carries `initial`.
   Word initial = 0;
   if (carries_initial) {
     // `previous` may be the result, so the same thread reads the one and clears the other.
@@ -56,9 +57,6 @@ __global__ void __launch_bounds__(block_threads<Team>, 1)
   }
   GridBarrier result_cleared;
 
-  Word factor = 0;
-  if (carries)
-    factor = factor_of_lane(model, message.end - (lane() < factor_lanes ? part.end : message.begin));
   Walk<Team, Word, loads_in_flight> walk;
   if (in_team) {
     const TableLoader<Team, Word> loader(tables.next_word,
@@ -66,12 +64,14 @@ __global__ void __launch_bounds__(block_threads<Team>, 1)
     walk.start(tables, part, message);
     loader.store();
   }
+  const std::uintptr_t carried_from = lane() < factor_lanes ? part.end : message.begin;
+  Word factor = carries ? factor_of_lane(model, message.end - carried_from) : 0;
   const Arithmetic<Word> math(model);
   __syncthreads();
 
   Word sum = 0;
-  if (carries) factor = product_across(math, lane() == 2 * factor_lanes - 1 ? initial : factor);
   if (in_team) sum = xor_across<warp_lanes>(walk.finish(math));
+  if (carries) factor = product_across(math, lane() == 2 * factor_lanes - 1 ? initial : factor);
   result_cleared.wait();
 
   // The warps meet in the row table, which is no longer needed.

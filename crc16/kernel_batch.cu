@@ -16,15 +16,16 @@
 namespace laurentia::crc::detail {
 namespace {
 
-constexpr int batch_threads = 1024;
 template <int Team>
-constexpr int loads_in_flight = Team == 1 ? 2 : 3;
+constexpr int loads_in_flight = Team == 1 ? 2 : 4;
+
+constexpr int batch_threads = 1024;
 constexpr int block_warps = batch_threads / warp_lanes;
 constexpr int warp_groups = warp_lanes / group_lanes;
 constexpr std::uint64_t longest_short = 256;
-constexpr std::uint64_t longest_medium = 8192;
+constexpr std::uint64_t longest_medium = 16384;
 constexpr std::uint64_t shortest_stretch = 2048;
-constexpr int prefetch_short = 0;
+constexpr std::uint64_t longest_prefetched = 96;
 constexpr int fewest_short = 12;  // fewer would leave most lanes idle, and go with the medium ones
 
 struct Message {
@@ -101,10 +102,10 @@ class Tile {
 
   __device__ void sum_short(const Message& message) const {
     const std::uintptr_t begin = buffer_.begin + message.offset;
-    if (prefetch_short && message.size <= prefetch_short) {
-      const std::uintptr_t next = begin + warp_lanes * message.size;
-      if (next < buffer_.end) prefetch(reinterpret_cast<const void*>(next));
-    }
+    // A tiny message has too few loads to hide their latency, so guess where the lane's next one lies.
+    const std::uintptr_t next = begin + warp_lanes * message.size;
+    if (message.size <= longest_prefetched && next < buffer_.end)
+      prefetch(reinterpret_cast<const void*>(next));
     results_[lane()] = finish(walk<1>({begin, begin + message.size}), message.size);
   }
 
