@@ -90,14 +90,14 @@ HostStore<K, V>::HostStore(const Pairs<K, V>& pairs, Threads threads, const Opti
     rewrite(Creation<Pairs<K, V>>{pairs, pairs.count}, threads);
     return;
   }
-  const auto sorted = RadixSort<K, V>::sorted(pairs, threads.count);
+  const auto sorted = sort_on_cpu(pairs, threads.count);
   rewrite(Creation<SortedBatch<K, V>>{{sorted.data()}, pairs.count}, threads);
 }
 
 template <class K, class V>
 void HostStore<K, V>::insert(const Pairs<K, V>& pairs, Threads threads) {
   as_rank(std::size_t{layout_.size()} + pairs.count);
-  const auto sorted = RadixSort<K, V>::sorted(pairs, threads.count);
+  const auto sorted = sort_on_cpu(pairs, threads.count);
   HostBuffer<Rank> marks(pairs.count);
   const Insertion<K, V, SortedBatch<K, V>> edit{layout_, {sorted.data()}, {marks.data(), pairs.count}};
   for_each_rank(pairs.count, threads, [&](Rank i) { marks[i] = edit.mark_of(i); });
@@ -106,7 +106,7 @@ void HostStore<K, V>::insert(const Pairs<K, V>& pairs, Threads threads) {
 
 template <class K, class V>
 void HostStore<K, V>::erase(const Pairs<K, K>& pairs, Threads threads) {
-  const auto sorted = RadixSort<K, K>::sorted(pairs, threads.count);
+  const auto sorted = sort_on_cpu(pairs, threads.count);
   HostBuffer<Rank> marks(pairs.count);
   HostBuffer<std::uint64_t> removed(std::size_t{pairs.count} + 1);
   for_each_rank(pairs.count, threads, [&](Rank i) {

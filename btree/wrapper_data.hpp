@@ -69,8 +69,8 @@ Entries<K> unsorted_entries(const KeySource<K>& source, std::size_t first, std::
 template <class K>
 Entries<K> sorted_entries(const KeySource<K>& source, std::size_t count) {
   Entries<K> entries = unsorted_entries(source, 0, count);
-  const auto sorted = detail::RadixSort<K, K>::sorted(
-      {entries.keys.data(), entries.values.data(), static_cast<Rank>(count), 0}, 0);
+  const auto sorted =
+      detail::sort_on_cpu<K, K>({entries.keys.data(), entries.values.data(), static_cast<Rank>(count), 0}, 0);
   generate(entries.keys, [&](std::size_t i) { return sorted[i].key; });
   generate(entries.values, [&](std::size_t i) { return sorted[i].value; });
   if (!reference::is_stable_sort<K>(entries.keys, entries.values, source)) {

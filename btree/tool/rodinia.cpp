@@ -45,7 +45,7 @@ std::vector<Key> distinct_keys(const Table& table) {
   if (!std::ranges::is_sorted(keys)) {
     const auto* bits = reinterpret_cast<const K*>(given.data());
     const auto sorted =
-        detail::RadixSort<K, K>::sorted({bits, bits, detail::as_rank(keys.size()), detail::flip_of<Key>}, 0);
+        detail::sort_on_cpu<K, K>({bits, bits, detail::as_rank(keys.size()), detail::flip_of<Key>}, 0);
     std::ranges::transform(sorted, keys.begin(), [](auto entry) { return entry.key ^ detail::flip_of<Key>; });
   }
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
