@@ -50,16 +50,17 @@ void with_nvcomp(const Nvcomp& nvcomp, Workload& work, Run& run) {
   const std::size_t count = work.results.size();
   run.enter(Stage::alloc);
   DeviceBuffer<std::byte> input(work.bytes().size());
-  DeviceBuffer<const void*> starts(count);
+  DeviceBuffer<std::uintptr_t> starts(count);
   DeviceBuffer<std::size_t> sizes(count);
   DeviceBuffer<std::uint32_t> output = run.output<std::uint32_t>(count);
 
   run.enter(Stage::prepare);
-  HostBuffer<const void*> host_starts(count);
+  HostBuffer<std::uintptr_t> host_starts(count);
   HostBuffer<std::size_t> host_sizes(count);
   HostBuffer<std::uint32_t> host_output(count);
   for (std::size_t i = 0; i < count; ++i) {
-    host_starts[i] = input.data() + (work.message(i).data() - work.bytes().data());
+    host_starts[i] =
+        reinterpret_cast<std::uintptr_t>(input.data()) + (work.message(i).data() - work.bytes().data());
     host_sizes[i] = work.message(i).size();
   }
   const CrcModel& model = work.model;
@@ -75,8 +76,8 @@ void with_nvcomp(const Nvcomp& nvcomp, Workload& work, Run& run) {
   sizes.upload(host_sizes, run.stream());
 
   run.kernel([&] {
-    check_nvcomp(nvcomp.checksum(starts.data(), sizes.data(), count, output.data(), options,
-                                 nvcompCRC32OnlySegment, nullptr, run.stream()));
+    check_nvcomp(nvcomp.checksum(reinterpret_cast<const void* const*>(starts.data()), sizes.data(), count,
+                                 output.data(), options, nvcompCRC32OnlySegment, nullptr, run.stream()));
   });
 
   run.enter(Stage::copy_out);

@@ -175,9 +175,9 @@ TEST(CrcGpu, ThreadsAndStreamsShareAnEngine) {
   const std::vector<std::byte> bytes = random_bytes(1 << 20);
   const DeviceBuffer<std::byte> on_device = to_device(bytes);
   const GpuEngine engine("CRC-32C");
-  std::vector<std::jthread> threads;
-  for (std::size_t thread = 0; thread < 4; ++thread) {
-    threads.emplace_back([&, thread] {
+  std::vector<std::jthread> threads(4);
+  for (std::size_t thread = 0; thread < threads.size(); ++thread) {
+    threads[thread] = std::jthread([&, thread] {
       const Stream stream;
       DeviceBuffer<std::uint64_t> results = poisoned(calls);
       Numbers expected;

@@ -44,11 +44,8 @@ TEST(CrcNotation, HexAsPeopleTypeIt) {
 }
 
 TEST(CrcList, LinesAsPeopleSaveThem) {
-  for (const char* list :
-       {"31c3  a b\n",
-        "\xef\xbb\xbf"
-        "31C3 *a b\r\n\r\n",
-        "# sums\n0x31c3\ta b", " 31c3 a b \r", "31c3,a b\n", "CRC-16/XMODEM (a b) = 31c3\n"}) {
+  for (const char* list : {"31c3  a b\n", "\ufeff31C3 *a b\r\n\r\n", "# sums\n0x31c3\ta b", " 31c3 a b \r",
+                           "31c3,a b\n", "CRC-16/XMODEM (a b) = 31c3\n"}) {
     EXPECT_EQ(parsed(list), "CRC-16/XMODEM 31c3 <a b>\n") << list;
   }
   EXPECT_EQ(parsed("Release sums\n31c3  a\n"), "title\nCRC-16/XMODEM 31c3 <a>\n");

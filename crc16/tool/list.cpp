@@ -98,7 +98,8 @@ bool could_be_title(const Fields& fields, int width) {
       std::ranges::count_if(fields.crc, [](unsigned char c) { return std::isxdigit(c) == 0; });
   const bool has_digit = fields.crc.find_first_of("0123456789") != npos;
   const bool right_length = std::cmp_equal(fields.crc.size(), digits_in(width));
-  return !fields.tag && !(right_length && others <= 1) && !(has_digit && others == 0);
+  const bool like_checksum = (right_length && others <= 1) || (has_digit && others == 0);
+  return !fields.tag && !like_checksum;
 }
 
 ListEntry entry_of(const Fields& fields, const CrcModel& model, bool exact) {
