@@ -165,7 +165,7 @@ class CpuEngine : public Engine {
 
   void test(const Plan& plan, const Batch& batch, const Sink& sink) override {
     load(plan.goal, batch);
-    if (!plan.openers.empty() || !plan.ladders[0].empty()) sift(plan);
+    if (!plan.empty()) sift(plan);
     sink(candidates_);
   }
 

@@ -68,6 +68,8 @@ class GpuEngine : public Engine {
     std::size_t bytes = 0;
     select(nullptr, bytes, options.capacity);
     select_memory_ = DeviceBuffer<std::byte>(bytes);
+    // New memory is slow at its first use, by more than a small search takes.
+    write_marks({}, {});
   }
 
   std::size_t capacity() const override { return candidates_.size(); }
@@ -76,7 +78,7 @@ class GpuEngine : public Engine {
   void test(const Plan& plan, const Batch& batch, const Sink& sink) override {
     if (batch.size == 0) return;
     if (batch.size > capacity()) throw std::invalid_argument("a batch is larger than the engine's capacity");
-    if (!batch.listed && plan.openers.empty() && plan.ladders[0].empty()) return mark(plan.goal, batch, sink);
+    if (!batch.listed && plan.empty()) return mark(plan.goal, batch, sink);
     load(plan.goal, batch);
     close_up();
     for (const Rung& rung : plan.openers) climb(plan.goal.width, rung, {Choice::all, count_});
@@ -109,15 +111,20 @@ class GpuEngine : public Engine {
     std::swap(candidates_, spare_);
   }
 
+  void write_marks(const Goal& goal, const Batch& batch) {
+    const std::size_t blocks = std::max<std::size_t>(ceil_div(batch.size, marks_per_block), 1);
+    mark_kernel<<<blocks, marks_per_block, 0, stream_>>>(batch, goal,
+                                                         reinterpret_cast<std::uint32_t*>(staged()));
+    check_launch("screen candidates");
+    synchronize(stream_);
+  }
+
   // Where the screen is the whole test, most candidates may pass it, and a bit each is the shortest way to
   // say which. One kernel writes them straight to the host.
   void mark(const Goal& goal, Batch batch, const Sink& sink) {
     for (const std::uint64_t end = batch.first + batch.size; batch.first < end; batch.first += batch.size) {
       batch.size = std::min<std::uint64_t>(end - batch.first, 64 * staging_size_);
-      mark_kernel<<<ceil_div(batch.size, marks_per_block), marks_per_block, 0, stream_>>>(
-          batch, goal, reinterpret_cast<std::uint32_t*>(staged()));
-      check_launch("screen candidates");
-      synchronize(stream_);
+      write_marks(goal, batch);
       detail::deliver_marked(batch, goal.width, staged(), sink);
     }
   }

@@ -45,6 +45,9 @@ struct Rung {
 struct Plan {
   explicit Plan(const Goal& wanted);
 
+  // Whether the screen is the whole test.
+  bool empty() const { return openers.empty() && filters[0].rounds == 0 && ladders[0].empty(); }
+
   Goal goal;
   std::vector<Rung> openers;                 // the shortest codewords, for every candidate
   std::array<Filter, 2> filters;             // for errors of even weight, and then of odd

@@ -1,5 +1,7 @@
 // The search, against the reference.
 #include <algorithm>
+#include <cctype>
+#include <sstream>
 
 #include "polysearch/best.hpp"
 #include "polysearch/marks.hpp"
@@ -173,6 +175,28 @@ TEST_P(Searching, TheBestOfAWidthIsItsSmallestHolder) {
     const Goal goal{11, data_bits, hd};
     EXPECT_EQ(best(11, hd, engine()), (Record{hd, data_bits, by_reference(whole_width(11), goal).at(0)}));
   }
+}
+
+// The reference confirms the short lengths, among which are all those that beat the published ones.
+TEST_P(Searching, TheManualsTableIsRight) {
+  std::istringstream lines(testing::contents_of(testing::project_path("docs/best-polynomials.md")));
+  int cells = 0;
+  for (std::string line; std::getline(lines, line);) {
+    std::erase_if(line, [](char c) { return c != ' ' && std::isalnum(static_cast<unsigned char>(c)) == 0; });
+    std::istringstream row(line);
+    Record listed;
+    if (!(row >> listed.hd) || line[0] != ' ') continue;
+    for (; row >> std::dec >> listed.data_bits >> std::hex >> listed.polynomial; ++cells) {
+      const int width = width_of(listed.polynomial);
+      const std::uint64_t length = listed.data_bits < 30
+                                       ? reference::longest(listed.polynomial, listed.hd, 30)
+                                       : profile(listed.polynomial, {}, listed.hd, listed.hd)[0].data_bits;
+      EXPECT_EQ(length, listed.data_bits) << to_text(listed.polynomial);
+      if (width > (on_gpu() ? 18 : 14)) continue;
+      EXPECT_EQ(best(width, listed.hd, engine()), listed);
+    }
+  }
+  EXPECT_EQ(cells, 275);
 }
 
 TEST(Search, MarksStandForTheCandidatesOfAShard) {

@@ -15,11 +15,12 @@ std::unique_ptr<Engine> choose_engine(Tool& tool, double cost, std::uint64_t can
 }
 
 Effort choose_effort(Tool& tool, double cost, double seconds) {
-  // One polynomial's tables outgrow the caches, on either side.
-  constexpr double slowdown = 4;
-  const double cpu_seconds = std::min(slowdown * cost / cpu_speed(), seconds);
+  // One polynomial's tables outgrow the caches on either side, and on the CPU one thread fills them.
+  constexpr double slowdown = 8;
+  const double core_speed = cpu_speed() / thread_count();
+  const double cpu_seconds = std::min(slowdown * cost / core_speed, seconds);
   const bool gpu =
-      tool.choose_backend(cpu_seconds, cpu_seconds * cpu_speed() / typical_gpu_speed) == Backend::gpu;
+      tool.choose_backend(cpu_seconds, cpu_seconds * core_speed / typical_gpu_speed) == Backend::gpu;
   return {.seconds = seconds,
           .bytes = std::min(Effort{}.bytes, free_host_bytes() / 2),
           .threads = thread_count(),
