@@ -15,7 +15,8 @@ class Deadline {
   // Reads the clock only after a good deal of work.
   bool passed_after(std::size_t work) {
     constexpr std::size_t between_readings = 1 << 18;
-    if (passed_ || (work_ += work) < between_readings) return passed_;
+    work_ += work;
+    if (passed_ || work_ < between_readings) return passed_;
     work_ = 0;
     return passed_ = left() < 0;
   }

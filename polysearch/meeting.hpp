@@ -149,7 +149,8 @@ class HostMeeting {
     for (int level = top_level_; level > 1; --level) {
       std::vector<Word>& sums = levels_[level].sums;
       const std::span<const Word> lower = sums_before(level - 1, bit);
-      if ((listed_ += lower.size()) > most_listed_) return false;
+      listed_ += lower.size();
+      if (listed_ > most_listed_) return false;
       sums.resize(sums.size() + lower.size());
       std::ranges::transform(lower, sums.end() - lower.size(), [=](Word sum) { return sum ^ syndrome; });
       levels_[level].before.push_back(sums.size());

@@ -179,7 +179,8 @@ Plan::Plan(const Goal& wanted) : goal(wanted) {
 
 Forecast forecast(const Plan& plan) {
   const Goal& goal = plan.goal;
-  const double screen_cost = goal.hd == 3 || goal.hd == 4 ? std::min<double>(goal.length() / 4 + 8, 2048) : 8;
+  const double screen_cost =
+      goal.hd == 3 || goal.hd == 4 ? std::min(static_cast<double>(goal.length()) / 4 + 8, 2048.0) : 8;
   Forecast total{screen_cost, 0};
   if (goal.hd > goal.width + 1) return total;
   for (const bool parity : {false, true}) {

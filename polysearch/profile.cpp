@@ -38,7 +38,8 @@ bool extend(std::vector<Limit>& limits, Koopman polynomial, Effort effort, const
       if (limit.hd > (parity ? 4 : 3))
         found = finder.shortest(polynomial, limit.hd - 1, most, effort, limit.data_bits + width);
       limit.data_bits = found.clean - width;
-      limit.error = found.clean == most ? ceiling->error : std::move(found.error);
+      if (found.clean == most) found.error = ceiling->error;
+      limit.error = std::move(found.error);
       cut_short |= !limit.exact() && before - deadline.left() >= effort.seconds;
     }
     if (limit.exact()) ceiling = &limit;

@@ -32,9 +32,11 @@ class OnEachEngine : public ::testing::TestWithParam<Backend> {
   std::unique_ptr<Engine> engine_;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a class
 #define ON_EACH_ENGINE(Suite)                                                                \
   class Suite : public OnEachEngine {};                                                      \
   INSTANTIATE_TEST_SUITE_P(Polysearch, Suite, ::testing::Values(Backend::cpu, Backend::gpu), \
                            [](const auto& each) { return each.param == Backend::gpu ? "gpu" : "cpu"; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace laurentia::polysearch

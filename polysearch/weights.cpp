@@ -253,7 +253,7 @@ std::vector<Count> Weights::on_gpu(cudaStream_t stream) const {
 }
 
 void validate_bit_error_rate(double bit_error_rate) {
-  if (!(bit_error_rate > 0 && bit_error_rate < 1))
+  if (std::isnan(bit_error_rate) || bit_error_rate <= 0 || bit_error_rate >= 1)
     throw std::invalid_argument("a bit error rate lies between 0 and 1");
 }
 
