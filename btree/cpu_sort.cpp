@@ -152,11 +152,11 @@ class RadixSort {
 }  // namespace
 
 template <class K, class V>
-HostBuffer<Entry<K, V>> sort_on_cpu(const Pairs<K, V>& pairs, int threads) {
+HostEntries<K, V> sort_on_cpu(const Pairs<K, V>& pairs, int threads) {
   return RadixSort<K, V>::sorted(pairs, threads);
 }
 
-#define INSTANTIATE(K, V) template HostBuffer<Entry<K, V>> sort_on_cpu(const Pairs<K, V>&, int);
+#define INSTANTIATE(K, V) template HostEntries<K, V> sort_on_cpu(const Pairs<K, V>&, int);
 LAURENTIA_BTREE_WIDTHS(INSTANTIATE)
 
 }  // namespace laurentia::btree::detail

@@ -5,8 +5,11 @@
 
 namespace laurentia::btree::detail {
 
+template <class K, class V>
+using HostEntries = HostBuffer<Entry<K, V>>;
+
 // The entries in stable order, with pairs.flip applied to their keys.
 template <class K, class V>
-HostBuffer<Entry<K, V>> sort_on_cpu(const Pairs<K, V>& pairs, int threads);
+HostEntries<K, V> sort_on_cpu(const Pairs<K, V>& pairs, int threads);
 
 }  // namespace laurentia::btree::detail

@@ -77,11 +77,11 @@ LAURENTIA_HD Rank children_below(const Node<K>& node, K key) {
 
 // A whole node or leaf, or just a leaf's keys.
 template <class Item, class Stored>
-LAURENTIA_HD const Item& front(const Stored& stored) {
+LAURENTIA_HD const Item& front(const Stored* stored) {
   if constexpr (std::is_same_v<Item, Stored>) {
-    return stored;
+    return *stored;
   } else {
-    return stored.keys;
+    return stored->keys;
   }
 }
 
@@ -98,7 +98,7 @@ LAURENTIA_HD void settle(K key, Rank siblings, Rank width, Rank& index, Item& it
     if (step == single_steps) {
       index = bisect(index, lesser(index + siblings, width - 1), [&](Rank i) { return all[i].high() < key; });
     }
-    item = front<Item>(all[index]);
+    item = front<Item>(all + index);
   }
 }
 
@@ -125,7 +125,7 @@ struct ValuedPlace : Place {
 struct PlainAccess {
   template <int N, class Item, class Stored>
   LAURENTIA_HD void nodes(const Stored* all, const Rank (&at)[N], Item (&items)[N]) const {
-    for (int i = 0; i < N; ++i) items[i] = front<Item>(all[at[i]]);
+    for (int i = 0; i < N; ++i) items[i] = front<Item>(all + at[i]);
   }
   LAURENTIA_HD void leaves(const auto* all, const auto& at, auto& items) const { nodes(all, at, items); }
   // For a batch's keys and answers, which are touched once.
@@ -180,7 +180,7 @@ LAURENTIA_HD void search(const Layout<K, V>& tree, const Summary<K>& summary, co
 #endif
   for (int i = 0; i < N; ++i) {
     settle(keys[i], fanout, width, at[i], leaves[i], tree.leaves);
-    const auto& four = front<Four<K>>(leaves[i]);
+    const auto& four = front<Four<K>>(leaves + i);
     const Rank slot = keys_below(four, sought[i]);
     places[i].rank = sought[i] > summary.last ? summary.size : at[i] * leaf_size + slot;
     places[i].equal = summary.size > 0 && four[slot] == sought[i];

@@ -1,6 +1,8 @@
 // The presets, and the cases that users describe.
 #include "btree/wrapper.hpp"
 
+#include <cmath>
+
 #include "btree/layout.hpp"
 #include "util/size.hpp"
 #include "util/status.hpp"
@@ -27,7 +29,7 @@ void require_sensible(const Workload& workload) {
   if (workload.operation == Operation::scan)
     require("the entries to scan", workload.batch * std::min(workload.range, workload.keys),
             std::size_t{1} << 48);
-  if (!(workload.hit_rate >= 0 && workload.hit_rate <= 1))
+  if (std::isnan(workload.hit_rate) || workload.hit_rate < 0 || workload.hit_rate > 1)
     throw InputError("the hit rate must be from 0 to 1");
 }
 

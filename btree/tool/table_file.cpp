@@ -56,10 +56,11 @@ std::vector<std::string_view> cut(std::string_view text, std::size_t piece_bytes
   while (!text.empty()) {
     std::size_t end = std::min(piece_bytes, text.size());
     const auto starts_row = [&] {
+      if (text[end - 1] != '\n' && text[end - 1] != '\r') return false;
       const std::size_t digit = text.find_first_not_of(" \t\"+-", end);
       return digit < text.size() && is_digit(text[digit]);
     };
-    while (end < text.size() && !((text[end - 1] == '\n' || text[end - 1] == '\r') && starts_row())) ++end;
+    while (end < text.size() && !starts_row()) ++end;
     pieces.push_back(text.substr(0, end));
     text.remove_prefix(end);
   }
