@@ -47,7 +47,7 @@ void write_leaves(const Layout<K, V>& tree, const Edit& edit, Threads threads) {
     for (Rank rank = first, passed = marks.passed(rank, 0, marks.count); rank < last;) {
       while (passed < marks.count && marks.at[passed] <= rank) ++passed;
       const Rank next_mark = passed < marks.count ? lesser<Rank>(marks.at[passed], last) : last;
-      for (; rank < next_mark; ++rank) put(rank, entry_at(edit, rank, passed));
+      for (; rank < next_mark; ++rank) put(rank, edit.entry(rank, passed));
     }
   });
   const Entry<K, V> last = size > 0 ? tree.entry(size - 1) : Entry<K, V>{};

@@ -1,9 +1,8 @@
 // An update writes a new tree in one pass. An edit says where each of its entries comes from.
 //
 // The keys of a sorted batch leave marks: the ranks in the new tree at which they take effect. Between
-// two marks, the new tree is the old one, moved by a fixed distance. So moved(rank, passed) needs only
-// the number of marks at or before `rank`. An edit that adds_at_marks has its batch's entries at the marks
-// themselves, where moved() gives an arbitrary one. A Batch maps an index to an Entry.
+// two marks, the new tree is the old one, moved by a fixed distance. So entry(rank, passed) needs only
+// the number of marks at or before `rank`. A Batch maps an index to an Entry.
 #pragma once
 
 #include "btree/view.hpp"
@@ -22,20 +21,16 @@ struct Marks {
 
 template <class Batch>
 struct Creation {
-  static constexpr bool adds_at_marks = false;
-
   Batch batch;
   Rank count;
   Marks marks{};
 
   LAURENTIA_HD Rank size() const { return count; }
-  LAURENTIA_HD auto moved(Rank rank, Rank) const { return batch(rank); }
+  LAURENTIA_HD auto entry(Rank rank, Rank) const { return batch(rank); }
 };
 
 template <class K, class V, class Batch>
 struct Insertion {
-  static constexpr bool adds_at_marks = true;
-
   Layout<K, V> old;
   Batch batch;
   Marks marks;
@@ -46,8 +41,8 @@ struct Insertion {
   }
 
   LAURENTIA_HD Rank size() const { return old.size() + marks.count; }
-  LAURENTIA_HD Entry<K, V> moved(Rank rank, Rank passed) const {
-    return old.entry(greater(rank, passed) - passed);
+  LAURENTIA_HD Entry<K, V> entry(Rank rank, Rank passed) const {
+    return passed > 0 && marks.at[passed - 1] == rank ? batch(passed - 1) : old.entry(rank - passed);
   }
 };
 
@@ -61,23 +56,12 @@ LAURENTIA_HD Range erased_by(const Layout<K, V>& old, const Batch& batch, Rank i
 
 template <class K, class V>
 struct Erasure {
-  static constexpr bool adds_at_marks = false;
-
   Layout<K, V> old;
   const std::uint64_t* removed;  // by the first 0, 1, ..., marks.count keys of the batch
   Marks marks;
 
   LAURENTIA_HD Rank size() const { return old.size() - static_cast<Rank>(removed[marks.count]); }
-  LAURENTIA_HD Entry<K, V> moved(Rank rank, Rank passed) const { return old.entry(rank + removed[passed]); }
+  LAURENTIA_HD Entry<K, V> entry(Rank rank, Rank passed) const { return old.entry(rank + removed[passed]); }
 };
-
-// The new tree's entry at `rank`, which has `passed` marks at or before it.
-template <class Edit>
-LAURENTIA_HD auto entry_at(const Edit& edit, Rank rank, Rank passed) {
-  if constexpr (Edit::adds_at_marks) {
-    if (passed > 0 && edit.marks.at[passed - 1] == rank) return edit.batch(passed - 1);
-  }
-  return edit.moved(rank, passed);
-}
 
 }  // namespace laurentia::btree::detail

@@ -67,77 +67,30 @@ __device__ Rank rank_in_slot(std::size_t slot, Rank size) {
   return static_cast<Rank>(lesser<std::size_t>(slot, size - 1));
 }
 
-// A warp's part of a tile. Each lane takes one slot of each row of 32.
-template <class K, class V>
-struct Strip {
-  Leaf<K, V>* leaves;  // in shared memory
-  std::size_t start;   // the number of its first slot in the tree
-  Rank least, most;    // the marks at or before its start, and the next strip's
-
-  __device__ void put(Rank slot, const Entry<K, V>& entry) const {
-    leaves[slot / leaf_size].keys.at[slot % leaf_size] = entry.key;
-    leaves[slot / leaf_size].values.at[slot % leaf_size] = entry.value;
-  }
-  __device__ void put_rows(const Entry<K, V> (&entries)[thread_entries]) const {
-    for (Rank row = 0; row < thread_entries; ++row) put(slot_in(row), entries[row]);
-  }
-  __device__ static Rank slot_in(Rank row) { return row * warp_lanes + threadIdx.x % warp_lanes; }
-};
-
-template <class K, class V, class Edit>
-__device__ void gather_any(const Edit& edit, const Strip<K, V>& strip, Rank size) {
-  Entry<K, V> entries[thread_entries]{};
-  Rank passed = strip.least;
-#pragma unroll
-  for (Rank row = 0; row < thread_entries; ++row) {
-    if (size == 0) continue;
-    const Rank rank = rank_in_slot(strip.start + strip.slot_in(row), size);
-    passed = edit.marks.passed(rank, passed, strip.most);
-    entries[row] = entry_at(edit, rank, passed);
-  }
-  strip.put_rows(entries);
-}
-
-// For a strip with no padding and fewer marks than lanes. No load waits for another: each mark is compared
-// with every row, all the slots are filled from the old tree, and a lane for each new entry puts it on top.
-template <class K, class V, class Edit>
-__device__ void gather_sparse(const Edit& edit, const Strip<K, V>& strip) {
-  const auto start = static_cast<Rank>(strip.start);
-  Rank passed[thread_entries];
-  for (Rank& count : passed) count = strip.least;
-  for (Rank mark = strip.least; mark < strip.most; ++mark) {
-    const Rank slot = edit.marks.at[mark] - start;
-    for (Rank row = 0; row < thread_entries; ++row) passed[row] += slot <= strip.slot_in(row);
-  }
-
-  Entry<K, V> entries[thread_entries];
-  for (Rank row = 0; row < thread_entries; ++row)
-    entries[row] = edit.moved(start + strip.slot_in(row), passed[row]);
-
-  const Rank mark = strip.least - 1 + threadIdx.x % warp_lanes;  // the one before may be at the very start
-  Rank slot = strip_entries;
-  Entry<K, V> added{};
-  if constexpr (Edit::adds_at_marks) {
-    if (mark < strip.most) {
-      slot = edit.marks.at[mark] - start;
-      added = edit.batch(mark);
-    }
-  }
-  strip.put_rows(entries);
-  __syncwarp();
-  if (slot < strip_entries) strip.put(slot, added);
-}
-
 // strips[s] is the number of marks at or before the start of strip s; it is null if there are no marks.
 template <class K, class V, class Edit>
 __device__ void gather_tile(const Edit& edit, const Rank* strips, Leaf<K, V>* tile) {
-  const Rank index = (blockIdx.x * tile_threads + threadIdx.x) / warp_lanes;
-  const Strip<K, V> strip{tile + threadIdx.x / warp_lanes * (strip_entries / leaf_size),
-                          std::size_t{index} * strip_entries, strips ? strips[index] : 0,
-                          strips ? strips[index + 1] : 0};
+  const Rank strip = (blockIdx.x * tile_threads + threadIdx.x) / warp_lanes;
+  const Rank first = threadIdx.x / warp_lanes * strip_entries + threadIdx.x % warp_lanes;
   const Rank size = edit.size();
-  const bool sparse = strip.most - strip.least < warp_lanes && strip.start + strip_entries <= size;
-  sparse ? gather_sparse(edit, strip) : gather_any(edit, strip, size);
+  const Rank most_passed = strips ? strips[strip + 1] : 0;
+  Rank passed = strips ? strips[strip] : 0;
+
+  Entry<K, V> entries[thread_entries]{};
+  if (size > 0) {
+#pragma unroll
+    for (Rank row = 0; row < thread_entries; ++row) {
+      const Rank rank = rank_in_slot(std::size_t{blockIdx.x} * tile_entries + first + row * warp_lanes, size);
+      passed = edit.marks.passed(rank, passed, most_passed);
+      entries[row] = edit.entry(rank, passed);
+    }
+  }
+#pragma unroll
+  for (Rank row = 0; row < thread_entries; ++row) {
+    const Rank slot = first + row * warp_lanes;
+    tile[slot / leaf_size].keys.at[slot % leaf_size] = entries[row].key;
+    tile[slot / leaf_size].values.at[slot % leaf_size] = entries[row].value;
+  }
 }
 
 template <class K, class V, class Edit>
