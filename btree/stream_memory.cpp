@@ -1,6 +1,7 @@
 #include "btree/stream_memory.hpp"
 
 #include <cstdint>
+#include <stdexcept>
 
 namespace laurentia::btree {
 
@@ -9,7 +10,11 @@ MemoryPool::MemoryPool(std::size_t most_bytes) {
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location.type = cudaMemLocationTypeDevice;
   properties.location.id = current_device();
+#if CUDART_VERSION >= 12020
   properties.maxSize = most_bytes;
+#else
+  if (most_bytes != 0) throw std::invalid_argument("a limit on a memory pool needs CUDA 12.2 or later");
+#endif
   cudaMemPool_t pool = nullptr;
   check(cudaMemPoolCreate(&pool, &properties), "create a memory pool");
   handle_.reset(pool);

@@ -12,7 +12,7 @@ namespace laurentia::btree {
 // synchronisation, and the next update pays to have it mapped again.
 class MemoryPool {
  public:
-  // It never grows beyond `most_bytes`, unless that is 0.
+  // It never grows beyond `most_bytes`, unless that is 0. A limit needs CUDA 12.2.
   explicit MemoryPool(std::size_t most_bytes = 0);
   operator cudaMemPool_t() const { return handle_.get(); }
 

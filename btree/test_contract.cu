@@ -87,6 +87,7 @@ TEST(TreeLayout, TheIndexAddsAtMostAFifth) {
 // The batch's scratch alone is more than the pool may hold, so the batch is never read.
 TEST(DeviceTree, AnUpdateThatRunsOutOfMemoryChangesNothing) {
   REQUIRE_GPU();
+  if (CUDART_VERSION < 12020) GTEST_SKIP() << "needs CUDA 12.2";
   const MemoryPool pool(64 << 20);
   Reachable keys(Backend::gpu, Ints{3, 1, 2});
   DeviceTree<int, int> tree(keys.span(), keys.span(), nullptr, {.pool = pool});
