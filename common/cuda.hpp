@@ -45,7 +45,8 @@ int current_device();
 int device_attribute(cudaDeviceAttr attribute);
 std::size_t free_device_bytes();
 
-// Lets a kernel be launched with more than 48 KiB of dynamic shared memory.
+// Lets a kernel be launched with more than 48 KiB of dynamic shared memory. All threads share the setting,
+// so give the most that any launch of the kernel takes.
 template <class Kernel>
 void allow_shared_bytes(Kernel* kernel, std::size_t bytes) {
   check(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),

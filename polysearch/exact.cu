@@ -240,6 +240,7 @@ void run_enumeration(const Launch& launch, int width, const Rung& rung, Choice c
 template <class Word>
 bool Meeting::run_with(const Launch& launch, const Rung& rung, Choice choice) {
   constexpr std::size_t own_shared_bytes = 64;
+  static_assert(sizeof(Job) + 2 * sizeof(uint4) <= own_shared_bytes);
   constexpr std::size_t small_tables = 72 << 10;
   const int levels = tabled_bits(rung.weight);
   const auto bits = static_cast<double>(rung.length - 1);
@@ -264,6 +265,7 @@ bool Meeting::run_with(const Launch& launch, const Rung& rung, Choice choice) {
   const std::size_t shared_bytes = bloom_bytes + (in_shared ? table_bytes : 0);
   const int threads = std::clamp<std::size_t>(std::bit_ceil(shared_bytes / 128), warp_size, most_threads);
 
+  allow_shared_bytes(meeting_kernel<Word>, shared_room);
   std::size_t blocks = resident_blocks(meeting_kernel<Word>, threads, shared_bytes, launch.limits);
   if (!in_shared) blocks = std::min(blocks, most_bytes_ / table_bytes);
   // With few candidates, blocks share one. Each builds its own table, so it must have enough to look up.

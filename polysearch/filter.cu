@@ -134,6 +134,7 @@ void run_with(const Launch& launch, const Shape& shape) {
   const std::size_t shared_bytes =
       (shape.bits.words() + (with_tuples ? shape.positions + 1 : 0)) * sizeof(Word);
   if (shared_bytes > launch.limits.shared_bytes) return;
+  allow_shared_bytes(kernel, launch.limits.shared_bytes);
   // Several waves, as candidates differ in cost.
   const std::size_t blocks =
       std::min(launch.candidates.size(), 8 * resident_blocks(kernel, warp_size, shared_bytes, launch.limits));

@@ -63,7 +63,6 @@ void reserve(DeviceBuffer<T>& buffer, std::size_t size) {
 template <class Kernel>
 std::size_t resident_blocks(Kernel* kernel, int threads, std::size_t shared_bytes,
                             const DeviceLimits& limits) {
-  allow_shared_bytes(kernel, shared_bytes);
   int blocks = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, reinterpret_cast<const void*>(kernel), threads,
                                                       shared_bytes),

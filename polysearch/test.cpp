@@ -1,6 +1,7 @@
 // The search, against the reference.
 #include <algorithm>
 #include <cctype>
+#include <future>
 #include <sstream>
 
 #include "polysearch/best.hpp"
@@ -233,6 +234,20 @@ TEST(Search, ASmallDeviceGivesTheSameAnswers) {
     EXPECT_EQ(search(query, *small), search(query, *cpu_engine())) << describe(goal);
   }
   EXPECT_EQ(search({{14, 50, 5}}, *small), search({{14, 50, 5}}, *cpu_engine()));
+}
+
+// The two launch the same kernels with different amounts of shared memory.
+TEST(Search, EnginesOnTwoThreadsDoNotDisturbEachOther) {
+  REQUIRE_GPU();
+  const auto repeat = [](Goal goal, const List& expected) {
+    const auto engine = gpu_engine();
+    for (int i = 0; i < 100; ++i) EXPECT_EQ(search({goal}, *engine), expected) << describe(goal);
+  };
+  const Goal brief{12, 20, 6};
+  const Goal lengthy{18, 240, 6};
+  auto other = std::async(std::launch::async, repeat, brief, search({brief}, *cpu_engine()));
+  repeat(lengthy, search({lengthy}, *cpu_engine()));
+  other.get();
 }
 
 // These lengths are beyond the reference, so the exact test of one polynomial stands in for it.
