@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
@@ -49,10 +50,32 @@ void clean_up_on_signals() {
   std::signal(SIGXFSZ, SIG_IGN);  // the write then fails, and is reported
 }
 
+fs::path descriptor_folder() { return "/proc/" + std::to_string(getpid()) + "/fd"; }
+
+// Follows links, also to a file that is not there yet, but stops at a descriptor such as /dev/stderr.
 fs::path resolve(const std::string& path) {
+  constexpr int most_links = 40;
   std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? fs::path(path) : resolved;
+  fs::path at = fs::absolute(path, error);
+  for (int links = 0; links < most_links && !error; ++links) {
+    const fs::path folder = fs::weakly_canonical(at.parent_path(), error);
+    if (error) break;
+    at = folder / at.filename();
+    if (folder == descriptor_folder() || !fs::is_symlink(at, error)) return at;
+    at = folder / fs::read_symlink(at, error);
+  }
+  return path;
+}
+
+// The one that `path` stands for, or -1.
+int open_descriptor(const std::string& path) {
+  if (path == "-") return STDOUT_FILENO;
+  const fs::path resolved = resolve(path);
+  const std::string name = resolved.filename();
+  int descriptor = -1;
+  if (resolved.parent_path() == descriptor_folder())
+    std::from_chars(name.data(), name.data() + name.size(), descriptor);
+  return descriptor;
 }
 
 }  // namespace
@@ -60,9 +83,9 @@ fs::path resolve(const std::string& path) {
 Output::Output(const std::string& path) : name_(path), buffer_(1 << 16) {
   struct stat status{};
   const bool exists = stat(path.c_str(), &status) == 0;
-  if (path == "-" || path == "/dev/stdout") {
-    name_ = "standard output";
-    descriptor_ = dup(STDOUT_FILENO);
+  if (const int given = open_descriptor(path); given >= 0) {
+    if (given == STDOUT_FILENO) name_ = "standard output";
+    descriptor_ = dup(given);
   } else if (path.empty() || (exists && !S_ISREG(status.st_mode))) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (!exists || access(path.c_str(), W_OK) == 0) {

@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 
 #include "util/output.hpp"
@@ -45,6 +48,22 @@ TEST_F(OutputFile, KeepsLinksAndPermissions) {
   EXPECT_EQ(scratch.read("file"), "new");
   EXPECT_TRUE(fs::is_symlink(scratch.path("link")));
   EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_F(OutputFile, ALinkMayPointToANewFile) {
+  fs::create_symlink("target", scratch.path("link"));
+  write_file(scratch.path("link"), "new");
+  EXPECT_EQ(scratch.read("target"), "new");
+}
+
+TEST_F(OutputFile, ADescriptorIsWrittenWhereItStands) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_APPEND);
+  const std::string name = "/dev/fd/" + std::to_string(descriptor);
+  fs::create_symlink(name, scratch.path("link"));
+  write_file(name, " and");
+  write_file(scratch.path("link"), " new");
+  close(descriptor);
+  EXPECT_EQ(scratch.read("file"), "old and new");
 }
 
 TEST_F(OutputFile, FailuresAreErrors) {
