@@ -69,7 +69,12 @@ TEST(TableFile, FaultsHaveTheirLine) {
       contains(parsed("1,2\n3\n", Content::ranges), "f:2: \"3\" should hold a low key and a high key"));
   EXPECT_TRUE(contains(parsed("1,2\n", Content::queries), "should hold one key"));
   EXPECT_TRUE(contains(parsed("9223372036854775808\n"), "out of range"));
-  EXPECT_TRUE(contains(parsed("12\n1,234\n"), "f:2: \"1,234\" could be a key and a value or one number"));
+  EXPECT_TRUE(contains(parsed("12\n1,234\n"), "f:2: \"1,234\" could be two numbers or one"));
+  for (const char* grouped : {"1,000\n2,500\n", "1 000\n2 500\n", "1 200\n7\n"}) {
+    EXPECT_TRUE(contains(parsed(grouped), "grouped digits")) << grouped;
+  }
+  EXPECT_TRUE(contains(parsed("1,000\n", Content::ranges), "grouped digits"));
+  EXPECT_EQ(parsed("1,100\n2,500\n"), "1:100 2:500 ");
   EXPECT_TRUE(contains(parsed(",Key\n0,17\n1,23\n"), "f:1: the header puts \"key\" second"));
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <set>
 
 #include "util/status.hpp"
 
@@ -57,6 +58,18 @@ FileContents read_file(const std::string& path, Memory memory) {
     HostBuffer<std::byte> larger(2 * contents.size, memory);
     std::ranges::copy(contents.storage, larger.begin());
     contents.storage = std::move(larger);
+  }
+}
+
+void require_separate_streams(const std::vector<std::string>& paths) {
+  std::set<std::pair<dev_t, ino_t>> seen;
+  for (const std::string& path : paths) {
+    struct stat status{};
+    const bool stream = path == "-" ? fstat(STDIN_FILENO, &status) == 0
+                                    : stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
+    if (stream && !seen.emplace(status.st_dev, status.st_ino).second) {
+      throw InputError("only one of the files can be standard input, or any other one pipe");
+    }
   }
 }
 

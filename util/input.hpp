@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "common/buffer.hpp"
 
@@ -50,5 +51,8 @@ struct FileContents {
 };
 
 FileContents read_file(const std::string& path, Memory memory = Memory::pageable);
+
+// Refuses standard input or a pipe that is named twice, as it can be read only once.
+void require_separate_streams(const std::vector<std::string>& paths);
 
 }  // namespace laurentia

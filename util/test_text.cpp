@@ -57,7 +57,8 @@ TEST(Text, ErrorsNameTheLineAndTheCause) {
 }
 
 TEST(Text, ADamagedRowIsNeverDroppedAsAHeaderOrAComment) {
-  for (const char* text : {"n/a\n2\n", "NULL,1\n2,3\n", "\"NA\"\n2\n", "#DIV/0!\n2\n", "abc,1\n2,3\n"}) {
+  for (const char* text : {"n/a\n2\n", "NULL,1\n2,3\n", "\"NA\"\n2\n", "#DIV/0!\n2\n", "abc,1\n2,3\n",
+                           "#SPILL!\n2\n", "#WERT!;1\n", "#NV\n2\n", "\"\"\n2\n"}) {
     EXPECT_TRUE(contains(complaint(text), "f:1: ")) << text;
   }
   EXPECT_TRUE(contains(complaint("1\n#N/A\n3\n"), "f:2: \"#N/A\""));

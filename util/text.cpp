@@ -76,10 +76,14 @@ std::errc parse_integer(std::string_view text, Integer& value) {
 
 // What spreadsheets and statistics packages write in place of a value. It is neither a comment nor a header.
 bool starts_with_missing_value(std::string_view cells) {
-  constexpr std::array marks{"#div/0!", "#n/a", "#name?", "#null!", "#num!", "#ref!", "#value!",
-                             "n/a",     "na",   "null",   "none",   "-",     "?"};
+  constexpr std::array marks{"#n/a", "#n/b", "#n/d", "#nv", "n/a", "na", "null", "none", "-", "?"};
   cells.remove_prefix(cells.starts_with('"') ? 1 : 0);
   std::string first(cells.substr(0, cells.find_first_of(",;\t\"")));
+  // Such as #DIV/0! or #NAME?, in any language.
+  if (first.starts_with('#') && first.size() > 2 && first.find(' ') == std::string::npos &&
+      (first.back() == '!' || first.back() == '?')) {
+    return true;
+  }
   std::ranges::transform(first, first.begin(), [](unsigned char c) { return std::tolower(c); });
   return std::ranges::find(marks, first) != marks.end();
 }
@@ -157,11 +161,12 @@ bool TextReader::starts_like_number() const {
 }
 
 bool TextReader::next_row() {
-  std::size_t heading = 0;
-  std::string_view heading_text;
+  Line first;
   while (next_line()) {
     const std::string_view cells(cell_, cells_end_);
     if (cells.empty() || (*cell_ == '#' && !starts_with_missing_value(cells))) continue;
+    if (line() == R"("")")
+      fail("an empty cell where a number should be");  // as pandas writes a missing value
     if (*cell_ == '"' &&
         std::all_of(cell_, cells_end_, [](char c) { return c == '"' || is(c, blank | separator); })) {
       continue;
@@ -170,12 +175,11 @@ bool TextReader::next_row() {
     if (ends_in_number_cell(cells)) {
       fail(in_quotes(cells) + " could be a title or a damaged row: correct it, or put # before a title");
     }
-    if (heading == 0) {
-      heading = line_number_;
-      heading_text = line();
-    }
+    header_ = {line(), line_number_};
+    if (first.line == 0) first = header_;
   }
-  if (heading != 0) fail_at(heading, "no line starts with a number, from " + in_quotes(heading_text) + " on");
+  if (first.line != 0)
+    fail_at(first.line, "no line starts with a number, from " + in_quotes(first.text) + " on");
   return false;
 }
 

@@ -23,7 +23,9 @@ class TextReader {
 
   const std::string& name() const { return name_; }
   std::size_t line_number() const { return line_number_; }
-  std::size_t bytes_left() const { return end_ - next_line_; }
+  // All that follows the current line.
+  std::string_view rest() const { return {next_line_, end_}; }
+  std::size_t bytes_left() const { return rest().size(); }
 
   // Moves to the next line that is not blank. line() is that line without its ending.
   bool next_line();
@@ -33,6 +35,13 @@ class TextReader {
   // above the first data row, titles and headers: lines that do not start like a number. A file with
   // such lines and no data at all is an error.
   bool next_row();
+
+  // The last title or header that next_row() passed over, if any.
+  struct Line {
+    std::string_view text;
+    std::size_t line = 0;
+  };
+  const Line& header() const { return header_; }
 
   // The cells of the current line. They are separated by commas, by semicolons or by blanks, but by
   // only one of the three within a line, and may be in double quotes. Empty cells at the end are dropped.
@@ -90,6 +99,7 @@ class TextReader {
   std::size_t line_number_ = 0;
   char separator_ = 0;  // of the current line, once seen
   bool in_data_ = false;
+  Line header_;
 };
 
 }  // namespace laurentia

@@ -25,11 +25,16 @@ std::string complaint(const std::string& name, std::string_view contents) {
 }
 
 TEST(VectorFile, EachFormat) {
-  const std::vector<std::pair<const char*, const char*>> files{
-      {"v.raw", "4\n3\n-1.5\n2.\n7\n"},    {"v.RAW", "title\r\n4\r\n3 -1.5 2 7"},
-      {"v.dat", "2 2\n3 -1.5\n2 7\n"},     {"v.csv", "3,-1.5,2,7\n"},
-      {"v.csv", "value\n3\n-1.5\n2\n7\n"}, {"v.csv", "3;-1.5\n2;7\n"},
-      {"v.tsv", "3\t-1.5\t2\t7"},          {"v.txt", "3 -1.5 2 7"}};
+  const std::vector<std::pair<const char*, const char*>> files{{"v.raw", "4\n3\n-1.5\n2.\n7\n"},
+                                                               {"v.RAW", "title\r\n4\r\n3 -1.5 2 7"},
+                                                               {"v.dat", "2 2\n3 -1.5\n2 7\n"},
+                                                               {"v.csv", "3,-1.5,2,7\n"},
+                                                               {"v.csv", "value\n3\n-1.5\n2\n7\n"},
+                                                               {"v.csv", "3;-1.5\n2;7\n"},
+                                                               {"v.tsv", "3\t-1.5\t2\t7"},
+                                                               {"v.txt", "3 -1.5 2 7"},
+                                                               {"v.txt", "3 -1.5 2\n7"},
+                                                               {"v.txt", "+3\n-1.5\n2\n7"}};
   for (const auto& [name, contents] : files) {
     EXPECT_EQ(parse(name, contents), (std::vector<float>{3, -1.5, 2, 7})) << contents;
   }
@@ -47,6 +52,17 @@ TEST(VectorFile, WhatCouldBeMisreadIsRefused) {
       contains(complaint("v.csv", "4\n-1,5\n2,25\n"), "v.csv:2: \"-1,5\" could be two values or one"));
   EXPECT_TRUE(contains(complaint("v.csv", ",x\n0,1.5\n1,2.5\n2,9.5\n"), "counts the rows"));
   EXPECT_TRUE(contains(complaint("v.txt", "2\n5\n6\n"), "could be a count or data"));
+  for (const char* text : {"999.5\n2,345.6\n", "1,234.5\n-2,345,000.6\n", "1,234.5\n7.5\n"}) {
+    EXPECT_TRUE(contains(complaint("v.csv", text), "grouped digits")) << text;
+  }
+  for (const char* text : {"101,1.5\n102,2.5\n103,3.5\n", "1;7.5\n2;2.5\n"}) {
+    EXPECT_TRUE(contains(complaint("v.csv", text), "counts the rows")) << text;
+  }
+  EXPECT_TRUE(
+      contains(complaint("v.csv", "id,x\n1,1.5\n2,2.5\n4,3.5\n"), "v.csv:1: the header names 2 columns"));
+  for (const char* text : {"1.5,2.5\n1.5,\n3.5,4.5\n", "1.5\n2.5,3.5\n"}) {
+    EXPECT_TRUE(contains(complaint("v.csv", text), "v.csv:2: this row differs in length")) << text;
+  }
 }
 
 TEST(VectorFile, WrittenValuesReadBackExactly) {
@@ -107,6 +123,11 @@ TEST(VecaddProgram, WritesTheSumAndProtectsItsInputs) {
   EXPECT_EQ(scratch.run(add + "b.raw -o sum.raw").status, 0);
   EXPECT_EQ(scratch.read("sum.raw"), "2\n1.75\n0\n");
   EXPECT_EQ(scratch.run(add + "b.raw -o -").out, "1.75\n0\n");
+  scratch.write("like a count.csv", "1\n0.5\n3\n");
+  const std::string twice = "vecadd_streams --variant cpu --once -i 'like a count.csv','like a count.csv' ";
+  EXPECT_EQ(scratch.run(twice + "-o sum.txt && " + twice + "-e sum.txt").status, 0);
+  EXPECT_TRUE(
+      contains(scratch.run("cat long.csv | vecadd_streams -i -,/dev/stdin").err, "only one of the files"));
 
   for (const char* option : {"-o", "--json"}) {
     EXPECT_EQ(scratch.run(add + "b.raw " + option + " ./b.raw").status, exit_usage);

@@ -4,6 +4,7 @@
 #include "btree/tool/either_tree.hpp"
 #include "btree/tool/rows.hpp"
 #include "btree/tool/table_file.hpp"
+#include "util/input.hpp"
 #include "util/status.hpp"
 
 namespace laurentia::btree {
@@ -122,7 +123,7 @@ int answer_file(const Request& request, Content content, Work work) {
 }  // namespace
 
 std::string Request::checked_output(const std::string& otherwise) const {
-  if (keys == "-" && questions == "-") throw InputError("only one of the two files can be standard input");
+  require_separate_streams({keys, questions});
   const std::string& path = output.empty() ? otherwise : output;
   require_distinct(path, {keys, questions});
   return path;

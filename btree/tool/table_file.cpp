@@ -21,9 +21,10 @@ const char* row_rule(Content content) {
                                                                     : "a key, or a key and a value";
 }
 
+// As 12,345 or 12 345.
 bool looks_grouped(std::string_view line) {
   line = line.substr(0, line.find_last_of("0123456789") + 1);
-  return line.size() >= 5 && line[line.size() - 4] == ',' && is_digit(line[line.size() - 5]) &&
+  return line.size() >= 5 && (line.end()[-4] == ',' || line.end()[-4] == ' ') && is_digit(line.end()[-5]) &&
          std::ranges::all_of(line.substr(line.size() - 3), is_digit);
 }
 
@@ -42,7 +43,10 @@ Piece parse_rows(TextReader& text, Content content) {
       piece.seconds.reserve(piece.firsts.capacity());
       piece.seconds = piece.firsts;
     }
-    if (paired && first > -1000 && first < 1000) piece.grouped += looks_grouped(text.line());
+    if (paired && first > -1000 && first < 1000 && looks_grouped(text.line())) {
+      ++piece.grouped;
+      piece.padded += second < 100;
+    }
     piece.firsts.push_back(first);
     if (piece.pairs > 0) piece.seconds.push_back(second);
     piece.wide |= !fits_32_bits(first) || !fits_32_bits(second);
@@ -92,30 +96,25 @@ std::vector<Piece> parse_pieces(const std::string& name, std::string_view text, 
 }
 
 // Columns are taken by position, so a header that gives them in another order must not pass.
-void check_header(const std::string& name, std::string_view text, std::size_t first_row) {
-  TextReader reader(name, text);
-  std::string header;
-  std::size_t line = 0;
-  while (reader.next_line() && reader.line_number() < first_row) {
-    if (!reader.has_cell() || reader.line().starts_with('#')) continue;
-    header = reader.line();
-    line = reader.line_number();
-  }
+void check_header(const TextReader& reader) {
+  std::string header(reader.header().text);
   std::erase_if(header, [](char c) { return c == '"' || c == ' '; });
   std::ranges::transform(header, header.begin(), [](unsigned char c) { return std::tolower(c); });
   const std::string second = header.substr(std::min(header.find_first_of(",;\t"), header.size()));
   for (const std::string_view leader : {"key", "keys", "lo", "low"}) {
     if (second.empty() || second.substr(1) != leader) continue;
-    reader.fail_at(line, "the header puts " + in_quotes(leader) + " second, but it must be the first column");
+    reader.fail_at(reader.header().line,
+                   "the header puts " + in_quotes(leader) + " second, but it must be the first column");
   }
 }
 
 void refuse_grouping(const std::string& name, std::string_view text) {
   for (TextReader reader(name, text); reader.next_row();) {
     if (!looks_grouped(reader.line())) continue;
-    reader.fail(in_quotes(reader.line()) +
-                " could be a key and a value or one number with grouped digits: drop the comma, or give every"
-                " key a value");
+    reader.fail(
+        in_quotes(reader.line()) +
+        " could be two numbers or one with grouped digits: drop the grouping, or put a tab between two"
+        " numbers");
   }
 }
 
@@ -135,7 +134,7 @@ Table::Table(const std::string& name, std::string_view text, Content content, st
   }
   const auto first = head.next_number<std::int64_t>();
   const bool alone = !head.has_cell();
-  if (!alone) check_header(name, text, head.line_number());
+  if (!alone) check_header(head);
   if (counted && !alone) head.fail(in_quotes(head.line()) + " should be the number of keys");
   const std::string says = "the count line says " + std::to_string(first) + ", but ";
   if (counted && std::cmp_greater(first, head.bytes_left())) {
@@ -145,9 +144,8 @@ Table::Table(const std::string& name, std::string_view text, Content content, st
   require_host_bytes(static_cast<double>(text.size()));  // about what its numbers take
   pieces_ = parse_pieces(name, text, content, piece_bytes);
   const std::size_t rest = size() - 1;
-  if (pairs() > 0 && pairs() + counted < size() && pairs() == total(pieces_, &Piece::grouped)) {
-    refuse_grouping(name, text);
-  }
+  const bool odd_pairs = pairs() + counted < size() || total(pieces_, &Piece::padded) > 0;
+  if (pairs() > 0 && odd_pairs && pairs() == total(pieces_, &Piece::grouped)) refuse_grouping(name, text);
   if (content == Content::entries && alone && std::cmp_equal(first, rest)) {
     head.fail(std::to_string(first) +
               " could be a key or the count of the lines after it: give --format list or"

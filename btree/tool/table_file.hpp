@@ -45,6 +45,7 @@ class Table {
     std::vector<std::int64_t> seconds;  // empty if no row has two numbers
     std::size_t pairs = 0;              // rows that do
     std::size_t grouped = 0;            // those of them that look like 12,345
+    std::size_t padded = 0;             // and those of these that look like 12,045
     bool wide = false;
   };
 

@@ -76,6 +76,7 @@ int run_files(const Request& request, Settings settings) {
   if (request.inputs.size() != 2) throw InputError("-i takes two files, as A,B");
   std::vector<std::string> files = request.inputs;
   if (!request.expected.empty()) files.push_back(request.expected);
+  require_separate_streams(files);
   require_distinct(request.output, files);
   std::optional<Output> output;
   if (!request.output.empty()) output.emplace(request.output);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <filesystem>
+#include <utility>
 
 #include "common/host.hpp"
 #include "util/status.hpp"
@@ -45,17 +47,35 @@ std::vector<float> parse_counted(TextReader& text) {
   return values;
 }
 
-// A table is read row by row. Two kinds of two-column file would be misread that way, without a sign.
+// Whether every comma stands before a group of three digits, as in 1,234,567.8.
+bool looks_grouped(std::string_view line, std::size_t cells) {
+  constexpr std::string_view digits = "0123456789";
+  line.remove_prefix(line.find_first_not_of(" \t+-"));
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    const std::size_t length = std::min(line.find_first_not_of(digits), line.size());
+    if (cell == 0 ? length > 3 : length != 3) return false;
+    if (cell + 1 < cells && !line.substr(length).starts_with(',')) return false;
+    line.remove_prefix(std::min(length + 1, line.size()));
+  }
+  return true;
+}
+
+// A table is read row by row. Some files of several rows and columns would be misread that way, without a
+// sign.
 class Lookalikes {
  public:
   void see(const TextReader& text, std::span<const float> row) {
-    if (rows_++ == 0) first_ = row[0];
-    if (row.size() > 1 && line_ == 0) {
-      line_ = text.line_number();
-      example_ = text.line();
+    if (rows_++ == 0) {
+      first_ = row[0];
+      columns_ = row.size();
     }
-    numbered_ = numbered_ && row.size() == 2 && (first_ == 0 || first_ == 1) &&
-                row[0] == first_ + static_cast<float>(rows_ - 1);
+    if (row.size() > 1 && example_.line == 0) example_ = {text.line(), text.line_number()};
+    if (uneven_line_ == 0 && (short_line_ != 0 || row.size() > columns_)) {
+      uneven_line_ = short_line_ != 0 ? short_line_ : text.line_number();
+    }
+    if (row.size() < columns_) short_line_ = text.line_number();
+    numbered_ = numbered_ && row.size() > 1 && row[0] == std::floor(first_) + static_cast<float>(rows_ - 1);
+    grouped_ = grouped_ && (row.size() == 1 || looks_grouped(text.line(), row.size()));
     if (decimal_commas_) {
       const std::size_t comma = text.line().find(',');
       decimal_commas_ =
@@ -66,20 +86,38 @@ class Lookalikes {
   }
 
   void refuse(const TextReader& text) const {
-    if (decimal_commas_ && rows_ > 1 && line_ > 0) {
-      text.fail_at(line_, in_quotes(example_) +
-                              " could be two values or one with a decimal comma: use a decimal point");
+    if (rows_ < 2 || example_.line == 0) return;
+    if (decimal_commas_ || grouped_) {
+      text.fail_at(example_.line, in_quotes(example_.text) + " could be " +
+                                      (decimal_commas_ ? "two values or one with a decimal comma"
+                                                       : "several values or one with grouped digits") +
+                                      ": use a decimal point and no grouping, or tabs between values");
     }
-    if (numbered_ && rows_ > 2)
-      text.fail_at(line_, "the first column counts the rows: save the values without it");
+    if (numbered_ && (rows_ > 2 || first_ == 0 || first_ == 1))
+      text.fail_at(example_.line, "the first column counts the rows: save the values without it");
+    if (uneven_line_ != 0) {
+      text.fail_at(uneven_line_, "this row differs in length from the first, which has " +
+                                     std::to_string(columns_) + ": only the last may be shorter");
+    }
+    const auto& header = text.header();
+    const auto gaps =
+        std::ranges::count_if(header.text, [](char c) { return c == ',' || c == ';' || c == '\t'; });
+    if (std::cmp_equal(gaps + 1, columns_)) {
+      text.fail_at(header.line,
+                   "the header names " + std::to_string(columns_) +
+                       " columns: save only the vector's, or drop the header to read row by row");
+    }
   }
 
  private:
   std::size_t rows_ = 0;
-  std::size_t line_ = 0;
-  std::string example_;
+  std::size_t columns_ = 0;
+  std::size_t short_line_ = 0;
+  std::size_t uneven_line_ = 0;
+  TextReader::Line example_;  // the first with several values
   float first_ = 0;
   bool numbered_ = true;
+  bool grouped_ = true;
   bool decimal_commas_ = true;
 };
 
@@ -95,6 +133,7 @@ std::vector<float> parse_plain(TextReader& text, bool may_be_counted) {
     if (before > 0) continue;
     first_line = text.line_number();
     first_cells = values.size();
+    may_be_counted = may_be_counted && !text.line().starts_with('+');
   }
   lookalikes.refuse(text);
   if (may_be_counted && first_cells <= 2 && values.size() > first_cells &&
@@ -127,6 +166,9 @@ void write_vector(std::span<const float> values, Format format, Output& output) 
   if (format == Format::counted) {
     output.number(values.size());
     output.put('\n');
+  } else if (format == Format::unknown && values.size() > 1 &&
+             values[0] == static_cast<float>(values.size() - 1)) {
+    output.put('+');  // a count has no sign
   }
   for (const float value : values) {
     output.number(value);
