@@ -75,7 +75,7 @@ CLI::App& add_search(CLI::App& app, SearchRequest& request) {
       ->check(CLI::Range(2, most_width + 1));
   command.add_option("--first", request.first, "Stop at this many")
       ->transform(as_size())
-      ->check(CLI::PositiveNumber.description(""));
+      ->check(CLI::Range(std::int64_t{1}, INT64_MAX).description(""));
   add_list_options(command, request);
   command.add_option("--checkpoint", request.checkpoint, "Save progress here, and resume from it")
       ->type_name("FILE");

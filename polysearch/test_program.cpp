@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "polysearch/test_support.hpp"
+#include "polysearch/tool/state.hpp"
 
 namespace laurentia::polysearch {
 namespace {
@@ -56,6 +57,23 @@ TEST_F(PolysearchProgram, OneSearchRefinesAnother) {
   EXPECT_EQ(output_of("polysearch search --width 16 --data-bits 64 --hd 6 --candidates '" +
                       testing::project_path("data/polysearch/width16.txt") + "'"),
             "0x9b09\n0x9eb2\n");
+}
+
+TEST_F(PolysearchProgram, OnlyAWholeStateServesAsCandidates) {
+  const std::string normal = small + " --notation normal";
+  const std::string answer = output_of(normal + " --checkpoint state");
+  EXPECT_EQ(output_of(normal + " --candidates state"), answer);
+  EXPECT_EQ(output_of("cat state | " + normal + " --candidates -"), answer);
+  expect_refusal("head -n 2 state | " + small + " --candidates -", "cut short");
+  expect_refusal(medium + " --candidates state", "is of width 8");
+  output_of(small + " --count --checkpoint counted");
+  expect_refusal(small + " --candidates counted", "--count");
+  StateWriter(scratch.path("begun"), {.goal = {8, 8, 5}}).commit({});
+  expect_refusal(small + " --candidates begun", "unfinished");
+}
+
+TEST_F(PolysearchProgram, ALeadingZeroDoesNotMeanOctal) {
+  EXPECT_EQ(output_of("polysearch search --width 011 --data-bits 026 --hd 05 --threads 08"), "0x5d7\n");
 }
 
 TEST_F(PolysearchProgram, ListsAsPeopleSaveThem) {

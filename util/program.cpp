@@ -79,6 +79,22 @@ std::string command_line(const std::string& name, std::span<char*> arguments) {
   return line;
 }
 
+// CLI11 would read 016 as octal.
+void read_integers_as_decimal(CLI::App& app) {
+  const auto drop_zeros = [](std::string& text) {
+    while (text.size() > 1 && text[0] == '0' && std::isdigit(static_cast<unsigned char>(text[1])) != 0) {
+      text.erase(0, 1);
+    }
+    return std::string();
+  };
+  for (CLI::Option* option : app.get_options()) {
+    const std::string type = option->get_type_name();
+    if (type.starts_with("INT") || type.starts_with("UINT"))
+      option->transform(CLI::Validator(drop_zeros, ""));
+  }
+  for (CLI::App* command : app.get_subcommands({})) read_integers_as_decimal(*command);
+}
+
 // Otherwise `crc16 --json r.json sum FILE` would succeed and write nothing.
 void refuse_ignored_options(const CLI::App& app) {
   if (app.get_subcommands().empty()) return;
@@ -103,6 +119,7 @@ Program::Program(const std::string& name, const std::string& summary, const std:
 int Program::main(int argc, char** argv, const std::function<int()>& body) {
   try {
     try {
+      read_integers_as_decimal(app_);
       app_.parse(argc, argv);
     } catch (const CLI::Success& request) {
       std::ostringstream text;

@@ -37,7 +37,8 @@ Query query_of(const SearchRequest& request, Shard shard) {
   validate(query.goal);
   if (!request.candidates.empty()) {
     TextReader text(request.candidates);
-    query.candidates = read_candidates(text, request.notation, query.goal.width);
+    query.candidates = is_state(text.rest()) ? read_survivors(std::move(text), query.goal.width)
+                                             : read_candidates(text, request.notation, query.goal.width);
   }
   return query;
 }

@@ -98,13 +98,19 @@ void StateWriter::commit(const Ending& ending) {
 }
 
 StateReader::StateReader(const std::string& path, std::size_t piece_bytes)
-    : file_(path), piece_bytes_(piece_bytes) {
+    : file_(std::in_place, path), name_(file_->name()), piece_bytes_(piece_bytes) {
+  read_identity();
+}
+
+StateReader::StateReader(TextReader whole) : name_(whole.name()), text_(std::move(whole)) { read_identity(); }
+
+void StateReader::read_identity() {
   if (!next_line() || !text_->line().starts_with(signature)) {
-    throw InputError(file_.name() + " is not a checkpoint or a shard of polysearch");
+    throw InputError(name_ + " is not a checkpoint or a shard of polysearch");
   }
   if (const std::string_view rest = text_->line().substr(signature.size());
       !rest.starts_with(std::to_string(version) + " ")) {
-    throw InputError(file_.name() + " is of version " + in_quotes(rest.substr(0, rest.find(' '))) +
+    throw InputError(name_ + " is of version " + in_quotes(rest.substr(0, rest.find(' '))) +
                      ", and this release reads version " + std::to_string(version));
   }
   const Numbers values = read_fields(identity_names);
@@ -118,21 +124,22 @@ StateReader::StateReader(const std::string& path, std::size_t piece_bytes)
 }
 
 void StateReader::damaged(const std::string& problem) const {
-  throw InputError(file_.name() + ":" + std::to_string(lines_before_ + text_->line_number()) +
+  throw InputError(name_ + ":" + std::to_string(lines_before_ + text_->line_number()) +
                    ": the file is damaged: " + problem);
 }
 
 bool StateReader::next_line() {
   while (!text_ || !text_->next_line()) {
+    if (!file_) return false;
     piece_.erase(0, whole_lines_);
     const std::size_t kept = piece_.size();
     piece_.resize(kept + piece_bytes_);
-    const std::size_t added = file_.read(std::as_writable_bytes(std::span(piece_).subspan(kept)));
+    const std::size_t added = file_->read(std::as_writable_bytes(std::span(piece_).subspan(kept)));
     piece_.resize(kept + added);
     const std::size_t last_break = piece_.find_last_of("\r\n");
     whole_lines_ = added < piece_bytes_ || last_break == std::string::npos ? piece_.size() : last_break + 1;
     if (text_) lines_before_ += text_->line_number();
-    text_.emplace(file_.name(), std::string_view(piece_).substr(0, whole_lines_));
+    text_.emplace(name_, std::string_view(piece_).substr(0, whole_lines_));
     if (piece_.empty()) return false;
   }
   return true;
@@ -190,6 +197,26 @@ std::span<const Koopman> StateReader::next() {
 Ending StateReader::finish() {
   while (!ending_) next();
   return *ending_;
+}
+
+bool is_state(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of("\r\n"), text.size())).starts_with(signature);
+}
+
+std::vector<Koopman> read_survivors(TextReader text, int width) {
+  const std::string name = text.name();
+  StateReader state(std::move(text));
+  if (state.identity().count)
+    throw InputError(name + " is of a search with --count, and lists no polynomials");
+  if (const int found = state.identity().goal.width; found != width) {
+    throw InputError(name + " is of width " + std::to_string(found) + ", not " + std::to_string(width));
+  }
+  std::vector<Koopman> survivors;
+  for (auto some = state.next(); !some.empty(); some = state.next()) {
+    survivors.insert(survivors.end(), some.begin(), some.end());
+  }
+  if (!state.finish().finished) throw InputError(name + " is of an unfinished search: resume that first");
+  return survivors;
 }
 
 }  // namespace laurentia::polysearch

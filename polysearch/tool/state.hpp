@@ -63,7 +63,9 @@ class StateWriter {
 // Reads a piece at a time, as the file may be larger than memory. Damage is an InputError.
 class StateReader {
  public:
-  explicit StateReader(const std::string& path, std::size_t piece_bytes = 1 << 20);
+  explicit StateReader(const std::string& path, std::size_t piece_bytes = usual_piece_bytes);
+  // Of a file that is in memory already.
+  explicit StateReader(TextReader whole);
 
   const Identity& identity() const { return identity_; }
 
@@ -74,13 +76,17 @@ class StateReader {
   Ending finish();
 
  private:
+  static constexpr std::size_t usual_piece_bytes = 1 << 20;
+
+  void read_identity();
   bool next_line();
   std::vector<std::uint64_t> read_fields(std::span<const char* const> names);
   void read_ending();
   [[noreturn]] void damaged(const std::string& problem) const;
 
-  InputFile file_;
-  std::size_t piece_bytes_;
+  std::optional<InputFile> file_;
+  std::string name_;
+  std::size_t piece_bytes_ = usual_piece_bytes;
   std::string piece_;
   std::size_t whole_lines_ = 0;  // bytes of the piece
   std::optional<TextReader> text_;
@@ -92,5 +98,10 @@ class StateReader {
   std::uint64_t listed_ = 0;
   std::optional<Ending> ending_;
 };
+
+bool is_state(std::string_view text);
+
+// Refuses a state that does not hold its search's whole answer.
+std::vector<Koopman> read_survivors(TextReader text, int width);
 
 }  // namespace laurentia::polysearch
