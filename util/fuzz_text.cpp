@@ -12,7 +12,7 @@ void read_table(std::string_view contents) {
   }
 }
 
-void read_size(std::string_view contents) { laurentia::parse_size(contents); }
+void read_size(std::string_view contents) { laurentia::parse_size(std::string(contents)); }
 
 }  // namespace
 

@@ -25,10 +25,11 @@ long double scale_of(std::string suffix) {
 
 }  // namespace
 
-std::uint64_t parse_size(std::string_view text) {
+std::uint64_t parse_size(const std::string& text) {
   long double number = 0;
-  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
-  const long double scale = scale_of({rest, text.end()});
+  const char* end = text.c_str() + text.size();  // libstdc++ 12 needs the zero byte there
+  const auto [rest, error] = std::from_chars(text.c_str(), end, number);
+  const long double scale = scale_of({rest, end});
   const long double size = std::round(number * scale);
   if (error == std::errc::invalid_argument || scale == 0 || number < 0 || std::isnan(number) ||
       std::abs(size - number * scale) > 1e-6L) {

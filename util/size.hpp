@@ -9,7 +9,7 @@ namespace laurentia {
 
 // Takes 4096, 1e6, 64Ki, 1GiB, 1.5M. k, M, G and T are powers of 1000; Ki, Mi, Gi and Ti, of 1024.
 // Anything else, or a value that is not a whole number below 2^63, is an InputError.
-std::uint64_t parse_size(std::string_view text);
+std::uint64_t parse_size(const std::string& text);
 
 // For case names: 1048576 is "1M" and 1000 is "1000".
 std::string short_size(std::uint64_t size);

@@ -13,7 +13,8 @@ TEST(Size, Spellings) {
       {"0", 0},          {"4096", 4096},      {"1e6", 1'000'000}, {"64Ki", 65536},
       {"1GiB", 1 << 30}, {"1.1M", 1'100'000}, {"2kb", 2000},      {"9007199254740993", 9007199254740993}};
   for (const auto& [text, size] : sizes) EXPECT_EQ(parse_size(text), size) << text;
-  for (const char* text : {"", "-1", "1.5", "1e30", "1e99999", "inf", "nan", "12x", "Ki", "1Kii", "1 000"}) {
+  for (const char* text :
+       {"", "-1", "1.5", "1e30", "1e99999", "inf", "nan", "12x", "Ki", "1Kii", "1 000", "no\nA"}) {
     EXPECT_THROW(parse_size(text), InputError) << text;
   }
 }

@@ -99,8 +99,9 @@ template <class Real>
 std::errc parse_real(std::string_view text, Real& value) {
   const std::errc error = parse_all(text, value);
   // Too small to hold rounds to zero, as any other digits round. Too large is an error.
-  if (long double wide = 0;
-      error == std::errc::result_out_of_range && parse_all(text, wide) == std::errc{} && std::abs(wide) < 1) {
+  // For a long double, libstdc++ 12 may read on to a zero byte, so it gets a copy.
+  if (long double wide = 0; error == std::errc::result_out_of_range &&
+                            parse_all(std::string(text), wide) == std::errc{} && std::abs(wide) < 1) {
     value = static_cast<Real>(wide);
     return {};
   }
