@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <numbers>
 #include <stdexcept>
 #include <utility>
 
@@ -166,15 +167,19 @@ double Search::cost(Position from) const {
 
 double Search::estimate_seconds(Engine& engine, Position from) const {
   constexpr double short_enough = 120;
+  constexpr double hopeless = 365 * 24 * 3600;  // one candidate of such a search may take minutes
   const double modelled = cost(from) / engine.speed();
-  if (modelled < short_enough || forecast_.cost / engine.speed() > batch_seconds) return modelled;
+  if (modelled < short_enough || modelled > hopeless || forecast_.cost / engine.speed() > batch_seconds)
+    return modelled;
   // The share of candidates that are the smaller of their pair falls evenly, so near the middle is typical.
-  // The very middle is not: those candidates have few terms.
+  // A simple fraction is not: there, candidates have few terms, or a pattern that makes them easy to reject.
   const std::uint64_t left = size_ - from.tested;
+  const auto typical =
+      static_cast<std::uint64_t>(static_cast<long double>(left) * std::numbers::inv_pi_v<long double> * 1.5L);
   const std::uint64_t most = std::min<std::uint64_t>(engine.capacity(), left - left / 2);
   std::vector<Koopman> storage;
   for (std::uint64_t size = 1;; size = std::min(4 * size, most)) {
-    const Batch sample = batch_at(from.tested + left / 7 * 3, size, storage);
+    const Batch sample = batch_at(from.tested + typical, size, storage);
     const double seconds = seconds_taken([&] { engine.test(plan_, sample, [](auto) {}); });
     if (seconds > batch_seconds || size == most)
       return seconds / static_cast<double>(size) * candidates_left(from);

@@ -49,7 +49,8 @@ class Search {
   // The work that is left, in the unit of Engine::speed, by a model of random polynomials.
   double cost(Position from = {}) const;
 
-  // The time that is left. Where the model says that it is long, a sample of the candidates is timed.
+  // The time that is left. Where the model says that it is long but feasible, a sample of the candidates is
+  // timed.
   double estimate_seconds(Engine& engine, Position from = {}) const;
 
  private:

@@ -143,7 +143,10 @@ TEST_F(PolysearchProgram, BadUsageGetsOneLine) {
   expect_refusal("polysearch profile --full 0x11021 --model xmodem", "name one polynomial");
   expect_refusal("polysearch weights --koopman 0x5 --data-bits 4 --max-weight 3 --ber 2", "between 0 and 1");
   expect_refusal("polysearch search --width 65 --data-bits 8 --hd 3", "3 to 64");
-  expect_refusal("polysearch search --width 56 --data-bits 1000 --hd 8 --backend cpu", "--yes");
+  for (const std::string threads : {"1", "64"}) {
+    expect_refusal("polysearch search --width 56 --data-bits 1000 --hd 8 --backend cpu --threads " + threads,
+                   "--yes");
+  }
   expect_refusal("polysearch best --width 48 --backend cpu", "--yes");
   expect_refusal("polysearch hdlen 0x9b 4", "not a Hamming distance");
   expect_refusal("polysearch --width 16", "--data-bits");
