@@ -136,9 +136,11 @@ class Runner {
     std::size_t free = 0;
     std::size_t total = 0;
     if (cudaMemGetInfo(&free, &total) != cudaSuccess) return "";
-    const std::string no_room = shortage("device", info.device_bytes, free);
-    if (must_fit_ && !no_room.empty()) throw ResourceError(no_room);
-    return no_room.empty() ? shortage("device", variant.device_bytes, free) : no_room;
+    std::string no_room = shortage("device", std::max(info.device_bytes, variant.device_bytes), free);
+    // A hungry variant that was not named gives way to those that fit.
+    const bool insisted = !settings_.variants.empty() || !shortage("device", info.device_bytes, free).empty();
+    if (must_fit_ && insisted && !no_room.empty()) throw ResourceError(no_room);
+    return no_room;
   }
 
   void measure(const Variant<Problem>& variant, Problem& problem, Row& row) {

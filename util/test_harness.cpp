@@ -36,8 +36,9 @@ class Harness : public ::testing::Test {
   // Runs a right variant and then `body`, whose row is returned.
   json after_a_right_one(std::function<void(Answer&, Timer&)> body, Backend backend = Backend::cpu,
                          const std::function<void(Answer&, Timer&)>& first = right) {
-    const std::vector<Variant<Answer>> variants{{"good", Role::baseline, backend, first},
-                                                {"other", Role::tuned, backend, std::move(body)}};
+    const std::vector<Variant<Answer>> variants{
+        {"good", Role::baseline, backend, first},
+        {"other", Role::tuned, backend, std::move(body), "", device_bytes}};
     const auto cases = [&](const Settings&) { return std::vector{make_case(info, variants)}; };
     ::testing::internal::CaptureStdout();
     ::testing::internal::CaptureStderr();
@@ -59,6 +60,7 @@ class Harness : public ::testing::Test {
   testing::Scratch scratch;
   Settings settings;
   CaseInfo info{.name = "case", .bytes = 4, .items = 1};
+  std::uint64_t device_bytes = 0;
   int status = -1;
   std::string table, complaints;
 };
@@ -159,6 +161,15 @@ TEST_F(Harness, ACaseTooLargeIsSkippedUnlessAskedFor) {
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path("")));
   settings.cases = {};
   EXPECT_TRUE(contains(after_a_right_one(right)["reason"], "1 PiB needed"));
+}
+
+TEST_F(Harness, AVariantTooLargeIsSkippedUnlessAskedFor) {
+  REQUIRE_GPU();
+  device_bytes = std::uint64_t{1} << 50;
+  settings.cases = {"case"};
+  EXPECT_TRUE(contains(after_a_right_one(right, Backend::gpu)["reason"], "1 PiB needed"));
+  settings.variants = {"other"};
+  EXPECT_THROW(after_a_right_one(right, Backend::gpu), ResourceError);
 }
 
 TEST_F(Harness, UsersTextStaysText) {
