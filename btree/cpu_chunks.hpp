@@ -9,6 +9,8 @@
 
 namespace laurentia::btree::detail {
 
+inline constexpr std::size_t query_chunk = 4096;
+
 // Calls work(first, last) for each chunk of [0, count). Work of a few chunks does not repay waking threads.
 template <class Work>
 void for_chunks(std::size_t count, std::size_t chunk, int threads, Work work) {

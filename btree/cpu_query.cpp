@@ -25,7 +25,7 @@ std::size_t answer_groups(const Layout<K, V> tree, const Query query, std::size_
 
 template <class K, class V, class Query>
 void answer(const Layout<K, V>& tree, const Query& query, std::size_t count, Threads threads) {
-  for_chunks(count, 4096, threads.count, [&](std::size_t first, std::size_t last) {
+  for_chunks(count, query_chunk, threads.count, [&](std::size_t first, std::size_t last) {
     const std::size_t rest = answer_groups<searches_in_flight / Query::searches>(tree, query, first, last);
     answer_groups<1>(tree, query, rest, last);
   });

@@ -1,5 +1,6 @@
 // The variants of the find, count and scan cases. Each starts from sorted entries on the host.
 #include "btree/baseline.hpp"
+#include "btree/cpu_chunks.hpp"
 #include "btree/peers.hpp"
 #include "btree/tree.hpp"
 #include "btree/wrapper_problems.hpp"
@@ -57,6 +58,14 @@ struct Classic {
   DeviceBuffer<typename ClassicTree<K>::Node> nodes;
   DeviceBuffer<K> records;
 };
+
+// The std peer shares a batch among threads as the tree does.
+template <class Answers, class Answer>
+void answer_each(Answers& answers, Answer answer) {
+  detail::for_chunks(answers.size(), detail::query_chunk, 0, [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) answers[i] = answer(i);
+  });
+}
 
 template <class K>
 Rank std_lower_bound(const HostBuffer<K>& keys, K key) {
@@ -125,8 +134,8 @@ struct Finding {
   // The positions alone, as for Thrust.
   static void standard(Task& task, Run& run) {
     run.kernel([&] {
-      generate(task.answers,
-               [&](std::size_t i) { return std_lower_bound(task.entries.keys, task.queries[i]); });
+      answer_each(task.answers,
+                  [&](std::size_t i) { return std_lower_bound(task.entries.keys, task.queries[i]); });
     });
     run.untimed([&] {
       generate(task.answers, [&](std::size_t i) { return task.value_at(task.answers[i], task.queries[i]); });
@@ -181,7 +190,7 @@ struct Counting {
   static void standard(Task& task, Run& run) {
     const auto& keys = task.entries.keys;
     run.kernel([&] {
-      generate(task.counts, [&](std::size_t i) {
+      answer_each(task.counts, [&](std::size_t i) {
         return std_upper_bound(keys, task.highs[i]) - std_lower_bound(keys, task.queries[i]);
       });
     });
