@@ -106,10 +106,7 @@ class Reading(ScratchTest):
         self.assert_refused(self.script("summary.py", "absent"), 2, "No such file")
 
     def test_the_shipped_reference_opens(self):
-        reference = UTIL.parent / "data/reference"
-        if not reference.exists():
-            self.skipTest("no data/reference")
-        self.assertRegex(summary.verdict(load_runs([reference])), "^PASSED")
+        self.assertRegex(summary.verdict(load_runs([UTIL.parent / "data/reference"])), "^PASSED")
 
 
 class Summary(ScratchTest):
@@ -123,6 +120,17 @@ class Summary(ScratchTest):
         rows = [row("baseline", 0.01), overlapped("gpu", 0.005), row("read", 1e-3)]
         self.assertRegex(
             self.call(summary.main, self.folder("run", rows))[1], r"end to end +5 ms .*GB/s +4x\n"
+        )
+
+    def test_a_search_is_judged_end_to_end(self):
+        search = {"unit": "polynomials", "copy_s": 0, "stages_s": {"kernel": 1e-3}}
+        rows = [
+            overlapped("baseline", 0.1, unit="polynomials"),
+            row("gpu", 1e-3, **search),
+            row("cpu", 3e-3, **search),
+        ]
+        self.assertRegex(
+            self.call(summary.main, self.folder("run", rows))[1], r"end to end +1 ms .* 100x +3x\n"
         )
 
     def test_a_reason_for_skipping_is_given_once(self):

@@ -52,10 +52,14 @@ class Case:
         """Those worth showing.
 
         The kernel clock says little where the tuned GPU path is overlapped, and so has none. With no
-        copies anywhere, the run clock would repeat the kernel clock.
+        copies anywhere, the run clock would repeat the kernel clock. A GPU search has no data to
+        copy, so its one clock is end to end.
         """
         rows = [row for _, row in self.entries if row.clocks]
-        telling = [row for row in rows if (row.role, row.backend) == ("tuned", "gpu")] or rows
+        on_gpu = [row for row in rows if (row.role, row.backend) == ("tuned", "gpu")]
+        if on_gpu and self.unit != "B" and all(RUN in row.clocks and not row.copies for row in on_gpu):
+            return [RUN]
+        telling = on_gpu or rows
         return [KERNEL] * any(KERNEL in row.clocks for row in telling) + [RUN] * any(
             row.copies for row in rows
         )

@@ -22,7 +22,7 @@ def _lead(case: Case) -> Row | None:
 
 
 def _speed_cells(case: Case, lead: Row) -> list[str]:
-    clock = KERNEL if KERNEL in lead.clocks else RUN
+    clock = KERNEL if KERNEL in lead.clocks and case.clocks != [RUN] else RUN
 
     def against(role: str, backend: str) -> str:
         other = case.fastest(clock, role, backend)
