@@ -76,7 +76,7 @@ $(call objects,$(BENCHMARKS:%=%/main.cpp) util/program.cpp util/report.cpp): FIL
 
 $(BUILD)/obj/build_info.o: $(BUILD)/build_info.cpp
 	@mkdir -p $(@D)
-	$(Q)$(CXX) -std=c++20 -I. -c $< -o $@
+	$(Q)$(CXX) -std=c++23 -I. -c $< -o $@
 
 $(LIBRARY): $(call objects,$(foreach folder,common $(BENCHMARKS),$(call library,$(folder))))
 $(HARNESS): $(call objects,$(call library,util)) $(BUILD)/obj/build_info.o

@@ -70,7 +70,7 @@ std::size_t remoteness(const std::string& key, std::string_view name) {
   const std::string whole = key_of(name);
   if (key == whole) return 0;
   const std::size_t edits = std::min(edit_distance(key, whole), edit_distance(key, key_of(last_part(name))));
-  const bool is_part = key.size() >= 3 && whole.find(key) != std::string::npos;
+  const bool is_part = key.size() >= 3 && whole.contains(key);
   return 1 + (is_part ? std::min<std::size_t>(edits, 1) : edits);
 }
 
@@ -127,7 +127,7 @@ std::vector<std::string_view> NamedModel::aliases() const {
 const NamedModel& find_model(std::string_view name) {
   const std::string key = key_of(name);
   for (const NamedModel& entry : catalogue()) {
-    if (std::ranges::count(names_of(entry), key, key_of) != 0) return entry;
+    if (std::ranges::contains(names_of(entry), key, key_of)) return entry;
   }
   const std::vector<Match> matches = near_matches(key);
   if (std::ranges::count(matches, 1, &Match::remoteness) == 1) return *matches.front().entry;

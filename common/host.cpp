@@ -37,7 +37,7 @@ std::size_t free_cgroup_bytes() {
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    if (!unified && !line.contains(":memory:")) continue;
     const std::string root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
     for (std::filesystem::path group = root + line.substr(line.find('/')); group.native().starts_with(root);
          group = group.parent_path()) {

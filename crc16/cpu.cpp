@@ -124,7 +124,7 @@ class Engine::Core {
 };
 
 Engine::Engine(const CrcModel& model, CpuPath path) {
-  if (std::ranges::count(cpu_paths(), path) == 0) {
+  if (!std::ranges::contains(cpu_paths(), path)) {
     throw std::invalid_argument("this processor cannot run the CRC path that was asked for");
   }
   core_ = std::make_shared<const Core>(validated(model), path);

@@ -139,7 +139,7 @@ FileContents random_bytes(std::uint64_t bytes, std::uint64_t seed) {
 // `create` is called only if the case runs.
 Case case_of(const std::string& name, const CrcModel& model, std::uint64_t bytes, std::uint64_t count,
              const Variants& variants, const std::function<WorkloadData()>& create) {
-  const bool has_betas = std::ranges::count(variants, Role::baseline, &Variant<Workload>::role) != 0;
+  const bool has_betas = std::ranges::contains(variants, Role::baseline, &Variant<Workload>::role);
   constexpr std::uint64_t bytes_per_message = 48;  // offset, result and answer, and nvCOMP's own three
   return make_case({.name = name,
                     .bytes = bytes,
@@ -172,7 +172,7 @@ std::string size_name(std::uint64_t bytes) { return short_size(bytes) + (bytes %
 
 Case only(Case all, const std::vector<std::string>& names) {
   std::erase_if(all.variants,
-                [&](const auto& variant) { return std::ranges::count(names, variant.name) == 0; });
+                [&](const auto& variant) { return !std::ranges::contains(names, variant.name); });
   return all;
 }
 

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(laurentia_examples LANGUAGES CXX CUDA)
 
 find_package(laurentia REQUIRED)
@@ -6,7 +6,7 @@ enable_testing()
 
 file(GLOB sources *.cpp *.cu)
 foreach(source IN LISTS sources)
-  get_filename_component(name "${source}" NAME_WE)
+  cmake_path(GET source STEM name)
   add_executable(${name} "${source}")
   target_link_libraries(${name} PRIVATE laurentia::laurentia)
   add_test(NAME ${name} COMMAND ${name})

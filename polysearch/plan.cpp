@@ -94,7 +94,7 @@ void shuffle_places(Filter& filter) {
   std::minstd_rand random;
   for (int round = 0; round < filter.rounds; ++round) {
     std::shuffle(places.begin(), places.end(), random);
-    filter.places.insert(filter.places.end(), places.begin(), places.end());
+    filter.places.append_range(places);
   }
 }
 

@@ -40,7 +40,7 @@ void write_hex(char* to, std::uint32_t value) {
   digits = (digits | digits << 4) & 0x0f0f0f0f0f0f0f0f;
   constexpr std::uint64_t each = 0x0101010101010101;
   digits += '0' * each + ((digits + 6 * each) >> 4 & each) * ('a' - '9' - 1);
-  if (std::endian::native == std::endian::little) digits = __builtin_bswap64(digits);
+  if (std::endian::native == std::endian::little) digits = std::byteswap(digits);
   std::memcpy(to, &digits, sizeof digits);
 }
 

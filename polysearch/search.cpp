@@ -188,8 +188,7 @@ double Search::estimate_seconds(Engine& engine, Position from) const {
 
 std::vector<Koopman> search(const Query& query, Engine& engine) {
   std::vector<Koopman> survivors;
-  Search(query).run(engine,
-                    [&](auto found) { survivors.insert(survivors.end(), found.begin(), found.end()); });
+  Search(query).run(engine, [&](auto found) { survivors.append_range(found); });
   return survivors;
 }
 

@@ -138,8 +138,7 @@ void tuned(Survivors& problem, Run& run) {
 
   run.enter(Stage::kernel);  // with the survivors' way to the host
   problem.found.clear();
-  search.run(*engine,
-             [&](auto some) { problem.found.insert(problem.found.end(), some.begin(), some.end()); });
+  search.run(*engine, [&](auto some) { problem.found.append_range(some); });
 
   run.enter(Stage::free);  // the destructors run inside this stage
 }

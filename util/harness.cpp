@@ -18,7 +18,7 @@ namespace laurentia {
 namespace {
 
 bool chosen(const std::vector<std::string>& names, const std::string& name) {
-  return names.empty() || std::ranges::find(names, name) != names.end();
+  return names.empty() || std::ranges::contains(names, name);
 }
 
 // A case that is asked for by name may come from any preset.
@@ -87,7 +87,7 @@ class Runner {
   Runner(const Benchmark& benchmark, const Settings& settings, const std::vector<Case>& cases)
       : settings_(settings), must_fit_(benchmark.users_own || !settings.cases.empty()), sampler_(settings) {
     const bool wants_gpu = std::ranges::any_of(cases, [](const Case& each) {
-      return std::ranges::count(each.variants, Backend::gpu, &Variant<Problem>::backend) > 0;
+      return std::ranges::contains(each.variants, Backend::gpu, &Variant<Problem>::backend);
     });
     std::optional<double> init_s;
     try {

@@ -66,7 +66,7 @@ bool Sampler::sample(const Variant<Problem>& variant, Problem& problem, Row& row
              settings_.once || timeline ? nullptr : &timer_, timeline});
     variant.body(problem, run);
     const StageTimes& times = into.stages.emplace_back(run.finish());
-    into.kernel_s.insert(into.kernel_s.end(), run.kernel_samples().begin(), run.kernel_samples().end());
+    into.kernel_s.append_range(run.kernel_samples());
     into.run_s.push_back(times.run_s());
     into.total_s.push_back(times.total_s());
     into.repeated = run.repeated();

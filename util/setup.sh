@@ -8,8 +8,8 @@ deps=$(realpath "$2")
 
 give_up() {
   echo "Missing: $1. Install with one of these, then run make again:" >&2
-  echo "  sudo dnf install cli11-devel fmt-devel json-devel gtest-devel python3-matplotlib" >&2
-  echo "  conda install -c conda-forge cli11 fmt nlohmann_json gtest matplotlib-base" >&2
+  echo "  sudo dnf install cli11-devel json-devel gtest-devel python3-matplotlib" >&2
+  echo "  conda install -c conda-forge cli11 nlohmann_json gtest matplotlib-base" >&2
   exit 1
 }
 
@@ -60,7 +60,7 @@ virtual_environment() {
 }
 
 case $part in
-  headers) need_headers CLI/CLI.hpp=libcli11-dev fmt/format.h=libfmt-dev nlohmann/json.hpp=nlohmann-json3-dev ;;
+  headers) need_headers CLI/CLI.hpp=libcli11-dev nlohmann/json.hpp=nlohmann-json3-dev ;;
   gtest) need_headers gtest/gtest.h=libgtest-dev ;;
   python) python3 -c 'import matplotlib' 2>/dev/null || virtual_environment venv matplotlib ;;
   lint) virtual_environment lint -r "$(dirname "$0")/make/lint-requirements.txt" ;;

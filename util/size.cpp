@@ -1,12 +1,11 @@
 #include "util/size.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <format>
 
 #include "util/status.hpp"
 
@@ -49,18 +48,18 @@ std::string short_size(std::uint64_t size) {
 }
 
 std::string describe_seconds(double seconds) {
-  if (seconds >= 999.5) return fmt::format("{:.0f} s", seconds);
+  if (seconds >= 999.5) return std::format("{:.0f} s", seconds);
   constexpr std::array units{"s", "ms", "us", "ns"};
   std::size_t unit = 0;
   for (; seconds > 0 && seconds < 0.9995 && unit + 1 < units.size(); ++unit) seconds *= 1000;
-  return fmt::format("{:.3g} {}", seconds, units[unit]);
+  return std::format("{:.3g} {}", seconds, units[unit]);
 }
 
 std::string describe_rate(double per_second, std::string_view unit) {
   constexpr std::array prefixes{"", "k", "M", "G", "T", "P"};
   std::size_t power = 0;
   for (; per_second >= 999.5 && power + 1 < prefixes.size(); ++power) per_second /= 1000;
-  return fmt::format("{:.3g} {}{}{}/s", per_second, prefixes[power], power > 0 && unit != "B" ? " " : "",
+  return std::format("{:.3g} {}{}{}/s", per_second, prefixes[power], power > 0 && unit != "B" ? " " : "",
                      unit);
 }
 

@@ -1,9 +1,8 @@
 #include "util/table.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <format>
+#include <ranges>
 
 #include "util/size.hpp"
 
@@ -11,6 +10,10 @@ namespace laurentia {
 namespace {
 
 using Cells = std::vector<std::vector<std::string>>;
+
+std::string joined(const std::vector<std::string>& parts, std::string_view between) {
+  return parts | std::views::join_with(between) | std::ranges::to<std::string>();
+}
 
 // The first line is the header. Columns with nothing under it are dropped.
 std::string align(const Cells& cells) {
@@ -23,19 +26,19 @@ std::string align(const Cells& cells) {
     for (std::size_t line = 0; line < cells.size(); ++line) {
       const std::string& cell = cells[line][column];
       lines[line] +=
-          column == 0 ? fmt::format("  {:<{}}", cell, width) : fmt::format("  {:>{}}", cell, width);
+          column == 0 ? std::format("  {:<{}}", cell, width) : std::format("  {:>{}}", cell, width);
     }
   }
   for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
-  return cells.size() > 1 ? fmt::format("{}\n", fmt::join(lines, "\n")) : "";
+  return cells.size() > 1 ? joined(lines, "\n") + "\n" : "";
 }
 
 std::string text_of(const Values& values, const std::string& name) {
-  return std::visit([](const auto& value) { return fmt::format("{}", value); }, values.at(name));
+  return std::visit([](const auto& value) { return std::format("{}", value); }, values.at(name));
 }
 
 std::string times(double ratio) {
-  return ratio < 999.5 ? fmt::format("{:.3g}x", ratio) : fmt::format("{:.0f}x", ratio);
+  return ratio < 999.5 ? std::format("{:.3g}x", ratio) : std::format("{:.0f}x", ratio);
 }
 
 bool is_tuned(const Row& row, Backend backend) { return row.role == Role::tuned && row.backend == backend; }
@@ -59,7 +62,7 @@ std::string ratio_table(const std::vector<Row>& rows, Clock clock, const char* t
     if (!counts_on(row, clock)) continue;
     const Summary& own = *(row.*clock);
     cells.push_back({row.variant, describe_seconds(own.median),
-                     own.samples.size() > 1 ? fmt::format("{:.1f}%", 100 * own.spread) : "",
+                     own.samples.size() > 1 ? std::format("{:.1f}%", 100 * own.spread) : "",
                      own.median > 0 ? describe_rate(row.work() / own.median, row.info.unit) : ""});
     for (const Row* other : yardsticks) {
       cells.back().push_back(other == &row || own.median <= 0 ? ""
@@ -80,7 +83,7 @@ std::string end_to_end_verdict(const std::vector<Row>& rows) {
   };
   const double cpu = best(Backend::cpu);
   const double gpu = best(Backend::gpu);
-  return cpu > 0 && cpu < gpu ? fmt::format("  End to end, the CPU wins here by {}.\n", times(gpu / cpu))
+  return cpu > 0 && cpu < gpu ? std::format("  End to end, the CPU wins here by {}.\n", times(gpu / cpu))
                               : "";
 }
 
@@ -91,17 +94,17 @@ std::string remarks(const std::vector<Row>& rows, const std::string& already_sai
     std::vector<std::string> said = row.flags;
     if (row.overlap) {
       said.push_back(
-          fmt::format("{:.0f}% overlapped, bound by {}", 100 * row.overlap->share, row.overlap->bound));
+          std::format("{:.0f}% overlapped, bound by {}", 100 * row.overlap->share, row.overlap->bound));
     }
     if (row.notes.contains("method")) said.push_back(text_of(row.notes, "method"));
     if (!row.reason.empty() && row.reason == already_said) {
       skipped.push_back(row.variant);
     } else if (!row.reason.empty()) {
-      said.push_back(fmt::format("{}: {}", status_names[static_cast<std::size_t>(row.status)], row.reason));
+      said.push_back(std::format("{}: {}", status_names[static_cast<std::size_t>(row.status)], row.reason));
     }
-    if (!said.empty()) text += fmt::format("  {}: {}\n", row.variant, fmt::join(said, "; "));
+    if (!said.empty()) text += std::format("  {}: {}\n", row.variant, joined(said, "; "));
   }
-  if (!skipped.empty()) text += fmt::format("  skipped without a GPU: {}\n", fmt::join(skipped, ", "));
+  if (!skipped.empty()) text += std::format("  skipped without a GPU: {}\n", joined(skipped, ", "));
   text += end_to_end_verdict(rows);
   return text.empty() ? text : "\n" + text;
 }
@@ -111,10 +114,10 @@ std::string remarks(const std::vector<Row>& rows, const std::string& already_sai
 std::string heading(const Report& report) {
   const Values& facts = report.environment;
   const std::string gpu = facts.contains("gpu")
-                              ? fmt::format("{} (init {}) and ", text_of(facts, "gpu"),
+                              ? std::format("{} (init {}) and ", text_of(facts, "gpu"),
                                             describe_seconds(std::get<double>(facts.at("init_s"))))
                               : "";
-  return fmt::format("{} on {}{}, {} threads\n", report.benchmark, gpu, text_of(facts, "cpu"),
+  return std::format("{} on {}{}, {} threads\n", report.benchmark, gpu, text_of(facts, "cpu"),
                      text_of(facts, "threads"));
 }
 
@@ -128,7 +131,7 @@ std::string stage_table(const std::vector<std::pair<std::string, StageTimes>>& r
     for (const auto& seconds : stages) {
       // Every run starts in `prepare`, also one that has nothing to prepare.
       const bool shown = seconds && (&seconds != stages.data() || *seconds > 30e-6);
-      cells.back().push_back(shown ? fmt::format("{} {:3.0f}%", describe_seconds(*seconds),
+      cells.back().push_back(shown ? std::format("{} {:3.0f}%", describe_seconds(*seconds),
                                                  total > 0 ? 100 * *seconds / total : 0)
                                    : "");
     }
@@ -144,11 +147,11 @@ std::string case_table(const std::vector<Row>& rows, const std::string& already_
     if (row.run_s) runs.emplace_back(row.variant, row.stages);
   }
   const std::string work =
-      info.unit == "B" ? describe_bytes(rows.front().work()) : fmt::format("{} {}", info.items, info.unit);
+      info.unit == "B" ? describe_bytes(rows.front().work()) : std::format("{} {}", info.items, info.unit);
   // With no copies anywhere, the run clock would repeat the kernel clock.
   const bool copies = std::ranges::any_of(
       rows, [](const Row& row) { return row.run_s && row.stages.run_s() != row.stages.of(Stage::kernel); });
-  return fmt::format("\n{}: {}, checked against {}\n", info.name, work, info.checked_against) +
+  return std::format("\n{}: {}, checked against {}\n", info.name, work, info.checked_against) +
          stage_table(runs) + ratio_table(rows, &Row::kernel_s, "kernel only") +
          (copies ? ratio_table(rows, &Row::run_s, "host to host") : "") + remarks(rows, already_said);
 }

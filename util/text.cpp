@@ -80,12 +80,12 @@ bool starts_with_missing_value(std::string_view cells) {
   cells.remove_prefix(cells.starts_with('"') ? 1 : 0);
   std::string first(cells.substr(0, cells.find_first_of(",;\t\"")));
   // Such as #DIV/0! or #NAME?, in any language.
-  if (first.starts_with('#') && first.size() > 2 && first.find(' ') == std::string::npos &&
+  if (first.starts_with('#') && first.size() > 2 && !first.contains(' ') &&
       (first.back() == '!' || first.back() == '?')) {
     return true;
   }
   std::ranges::transform(first, first.begin(), [](unsigned char c) { return std::tolower(c); });
-  return std::ranges::find(marks, first) != marks.end();
+  return std::ranges::contains(marks, first);
 }
 
 // As in "abc,5", which may be a row whose first cell is damaged.
@@ -233,8 +233,8 @@ Number TextReader::number(std::string_view cell) const {
   if (error != std::errc{}) {
     fail(in_quotes(cell) +
          (std::is_integral_v<Number> ? " is not a whole number written in full, with no grouping"
-          : cell.find(',') != std::string_view::npos ? " is not a number: use a decimal point and no grouping"
-                                                     : " is not a number"));
+          : cell.contains(',')       ? " is not a number: use a decimal point and no grouping"
+                                     : " is not a number"));
   }
   return value;
 }

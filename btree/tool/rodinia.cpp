@@ -1,6 +1,4 @@
 // Rodinia's interface: runs a file of commands on a file of keys.
-#include <fmt/format.h>
-
 #include "btree/cpu_sort.hpp"
 #include "btree/tool/commands.hpp"
 #include "btree/tool/drawing.hpp"
@@ -61,7 +59,7 @@ class Interpreter {
     Run run(setup_for(backend_));
     keys_.emplace(backend_, distinct_keys<Key>(table), run);
     repeats_ = listed_ - keys_->sorted().size();
-    show_stages(fmt::format("build: {} keys", keys_->sorted().size()), run);
+    show_stages(std::format("build: {} keys", keys_->sorted().size()), run);
     results_.write("******starting******\n");
   }
 
@@ -98,7 +96,7 @@ class Interpreter {
   void finish() {
     if (own_screen_) own_screen_->commit();
     results_.commit();
-    if (repeats_ > 0) tell(fmt::format("ignored {} repeated key{}", repeats_, repeats_ == 1 ? "" : "s"));
+    if (repeats_ > 0) tell(std::format("ignored {} repeated key{}", repeats_, repeats_ == 1 ? "" : "s"));
   }
 
  private:
@@ -123,16 +121,16 @@ class Interpreter {
     if (!detail_) return;
     const char* outcome =
         present ? (changed ? "inserted" : "already present") : (changed ? "deleted" : "not found");
-    screen().write(fmt::format("key {}: {}\n", key, outcome));
+    screen().write(std::format("key {}: {}\n", key, outcome));
   }
 
   void find(Key key) {
-    screen().write(keys_->contains(key) ? fmt::format("key {0}: value {0}\n", key)
-                                        : fmt::format("key {}: not found\n", key));
+    screen().write(keys_->contains(key) ? std::format("key {0}: value {0}\n", key)
+                                        : std::format("key {}: not found\n", key));
   }
 
   void count(Key low, Key high) {
-    screen().write(fmt::format("range {} to {}: count {}\n", low, high, keys_->count(low, high)));
+    screen().write(std::format("range {} to {}: count {}\n", low, high, keys_->count(low, high)));
   }
 
   void find_many(std::size_t count) {
@@ -142,9 +140,9 @@ class Interpreter {
     Run run(setup_for(backend_));
     for (Key& query : queries) query = static_cast<Key>(draws_.next());
     keys_->find(queries, values, run);
-    show_stages(fmt::format("k: {} lookups, checked", count), run);
+    show_stages(std::format("k: {} lookups, checked", count), run);
 
-    results_.write(fmt::format("\n ******command: k count={} \n", count));
+    results_.write(std::format("\n ******command: k count={} \n", count));
     print_rows(results_, count,
                [&](RowWriter& row, std::size_t i) { row << i << "    " << values[i] << "\n"; });
     results_.write(" \n");
@@ -164,9 +162,9 @@ class Interpreter {
       highs[i] = static_cast<Key>(std::min(start + size, limit - 1));
     }
     keys_->locate(lows, highs, firsts, counts, run);
-    show_stages(fmt::format("j: {} ranges of size {}, checked", count, size), run);
+    show_stages(std::format("j: {} ranges of size {}, checked", count, size), run);
 
-    results_.write(fmt::format("\n******command: j count={}, rSize={} \n", count, size));
+    results_.write(std::format("\n******command: j count={}, rSize={} \n", count, size));
     print_rows(results_, count, [&](RowWriter& row, std::size_t i) {
       row << i << "    " << firsts[i] << "    " << counts[i] << "\n";
     });

@@ -102,7 +102,7 @@ std::string parse_hex_bytes(std::string_view text) {
     if (text.empty()) return bytes;
     // A word also ends where the next prefix starts.
     std::size_t end = 1;
-    while (end < text.size() && separators.find(text[end]) == std::string_view::npos &&
+    while (end < text.size() && !separators.contains(text[end]) &&
            without_hex_prefix(text.substr(end)).size() == text.size() - end) {
       ++end;
     }

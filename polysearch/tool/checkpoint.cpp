@@ -46,7 +46,7 @@ void Checkpoint::add(std::span<const Koopman> survivors) {
   if (identity_.count) return;
   if (unsaved_.size() + survivors.size() > most_unsaved) begin_save();
   if (next_) return next_->add(survivors);
-  unsaved_.insert(unsaved_.end(), survivors.begin(), survivors.end());
+  unsaved_.append_range(survivors);
 }
 
 void Checkpoint::reached(const Ending& ending) {

@@ -213,7 +213,7 @@ std::vector<Koopman> read_survivors(TextReader text, int width) {
   }
   std::vector<Koopman> survivors;
   for (auto some = state.next(); !some.empty(); some = state.next()) {
-    survivors.insert(survivors.end(), some.begin(), some.end());
+    survivors.append_range(some);
   }
   if (!state.finish().finished) throw InputError(name + " is of an unfinished search: resume that first");
   return survivors;

@@ -39,7 +39,7 @@ sanitize: $(DEPS)/python.stamp
 FUZZ_SECONDS ?= 60
 FUZZ_CXX ?= clang++
 FUZZERS := $(basename $(wildcard */fuzz_*.cpp))
-FUZZ_FLAGS = -std=c++20 -O1 -g1 $(INCLUDES) $(addprefix -isystem ,$(CUDA_INCLUDE)) -fopenmp \
+FUZZ_FLAGS = -std=c++23 -O1 -g1 $(INCLUDES) $(addprefix -isystem ,$(CUDA_INCLUDE)) -fopenmp \
              -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 fuzzed = $(patsubst $(BUILD)/obj/%.cpp.o,$(BUILD)/fuzz/%.o,$(call parts,$1) $(call objects,$(call library,util)))
 

@@ -1,4 +1,4 @@
-# Finds the CUDA Toolkit and settles every compiler and linker flag.
+# Checks the compilers, finds the CUDA Toolkit, and settles every compiler and linker flag.
 
 comma := ,
 quote = '$(subst ','\'',$1)'
@@ -11,8 +11,21 @@ ifeq ($(shell test $(NVCC_MAJOR) -ge 12 && echo new),)
 $(error $(NVCC) is from CUDA $(NVCC_MAJOR), and C++20 needs CUDA 12 or later: set NVCC=/path/to/a/newer/nvcc)
 endif
 
+GCC_MAJOR := $(shell echo __GNUC__ | $(CXX) -E -P -x c++ - 2>/dev/null)
+ifeq ($(shell test 0$(GCC_MAJOR) -ge 16 2>/dev/null && echo new),)
+$(error $(CXX) is not GCC 16 or later: install that, and set CXX=/path/to/g++)
+endif
+
+# Before CUDA 13.4, nvcc cannot read GCC 16's headers, so the .cu files take the first g++ that it accepts.
+HOST_CHOICES := $(or $(CUDAHOSTCXX),$(CXX) $(NVCC_CCBIN) g++-15 g++-14 g++-13 g++-12 /usr/bin/g++)
+NVCC_HOST := $(shell for each in $(HOST_CHOICES); do \
+               $(NVCC) -ccbin $$each -std=c++20 -E -x cu /dev/null >/dev/null 2>&1 && echo $$each && break; done)
+ifeq ($(NVCC_HOST),)
+$(error $(NVCC) accepts none of $(HOST_CHOICES): use CUDA 13.4 or later, or set CUDAHOSTCXX=/path/to/an/older/g++)
+endif
+
 # nvcc knows its own layout, which differs between NVIDIA's installer, conda and the distributions.
-NVCC_PATHS   := $(subst ", ,$(shell $(NVCC) --dryrun -x cu -c /dev/null 2>&1 | sed -n 's/^.. \(INCLUDES\|LIBRARIES\)=//p'))
+NVCC_PATHS   := $(subst ", ,$(shell $(NVCC) -ccbin $(NVCC_HOST) --dryrun -x cu -c /dev/null 2>&1 | sed -n 's/^.. \(INCLUDES\|LIBRARIES\)=//p'))
 CUDA_INCLUDE := $(realpath $(patsubst -I%,%,$(filter -I%,$(NVCC_PATHS))))
 CUDA_LIB     := $(realpath $(patsubst -L%,%,$(filter-out %/stubs,$(filter -L%,$(NVCC_PATHS)))))
 
@@ -28,12 +41,13 @@ endif
 GENCODE := $(foreach arch,$(subst $(comma), ,$(ARCH)),-gencode=arch=$(subst sm_,compute_,$(arch))$(comma)code=$(arch))
 
 SYSTEM_INCLUDE := $(DEPS)/include $(wildcard $(addsuffix /include,$(sort $(CONDA_PREFIX) $(PEERS))))
-INCLUDES := -I. $(addprefix -isystem ,$(SYSTEM_INCLUDE)) -DFMT_HEADER_ONLY $(CPPFLAGS)
+INCLUDES := -I. $(addprefix -isystem ,$(SYSTEM_INCLUDE)) $(CPPFLAGS)
 HOST_FLAGS := -fopenmp -fPIC -Wall -Wextra -Wno-missing-field-initializers $(if $(WERROR),-Werror) \
               $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all -g1)
 
-ALL_CXXFLAGS := -std=c++20 $(INCLUDES) $(addprefix -isystem ,$(CUDA_INCLUDE)) $(HOST_FLAGS) -Wshadow $(CXXFLAGS)
-ALL_NVCCFLAGS := -std=c++20 -ccbin $(CXX) $(GENCODE) --extended-lambda --expt-relaxed-constexpr $(INCLUDES) \
+# The .cu files, and so the headers that they include, are C++20: the newest that every supported nvcc knows.
+ALL_CXXFLAGS := -std=c++23 $(INCLUDES) $(addprefix -isystem ,$(CUDA_INCLUDE)) $(HOST_FLAGS) -Wshadow $(CXXFLAGS)
+ALL_NVCCFLAGS := -std=c++20 -ccbin $(NVCC_HOST) $(GENCODE) --extended-lambda --expt-relaxed-constexpr $(INCLUDES) \
                  $(addprefix -Xcompiler=,$(HOST_FLAGS)) $(if $(WERROR),-Werror=all-warnings) $(NVCCFLAGS)
 ALL_LDFLAGS := $(HOST_FLAGS) $(addprefix -L,$(CUDA_LIB)) \
                $(if $(CONDA_PREFIX),-L$(CONDA_PREFIX)/lib -Wl$(comma)-rpath$(comma)$(CONDA_PREFIX)/lib) $(LDFLAGS)

@@ -22,7 +22,7 @@ template <class T>
 std::vector<T> choices(const std::vector<T>& given, T otherwise) {
   std::vector<T> distinct;
   for (const T& each : given) {
-    if (std::ranges::count(distinct, each) == 0) distinct.push_back(each);
+    if (!std::ranges::contains(distinct, each)) distinct.push_back(each);
   }
   return distinct.empty() ? std::vector{otherwise} : distinct;
 }

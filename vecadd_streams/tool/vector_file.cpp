@@ -35,7 +35,7 @@ std::vector<float> parse_counted(TextReader& text) {
   bool commas = false;
   while (text.next_row()) {
     values.push_back(text.next_number<float>());
-    commas = commas || (text.has_cell() && text.line().find(',') != std::string_view::npos);
+    commas = commas || (text.has_cell() && text.line().contains(','));
     while (text.has_cell()) values.push_back(text.next_number<float>());
   }
   if (values.size() != claimed) {
