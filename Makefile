@@ -60,9 +60,16 @@ $(DEPS)/%.stamp: util/setup.sh
 	@CXX='$(CXX)' util/setup.sh $* $(DEPS)
 	@touch $@
 
-$(BUILD)/obj/%.cpp.o: %.cpp $(BUILD)/flags | $(DEPS)/headers.stamp
+PRECOMPILED := standard
+$(BUILD)/obj/%.cpp.o: %.cpp $(BUILD)/obj/$$(PRECOMPILED).hpp.gch
 	@mkdir -p $(@D) && echo "CXX  $<"
-	$(Q)$(CXX) $(ALL_CXXFLAGS) $(FILE_FLAGS) -MMD -MP -c $< -o $@
+	$(Q)$(CXX) $(ALL_CXXFLAGS) $(FILE_FLAGS) -include $(BUILD)/obj/$(PRECOMPILED).hpp -MMD -MP -c $< -o $@
+
+# The copy serves where the precompiled form cannot.
+$(BUILD)/obj/standard.hpp.gch $(BUILD)/obj/unoptimised.hpp.gch: $(BUILD)/obj/%.gch: util/make/% $(BUILD)/flags \
+    | $(DEPS)/headers.stamp
+	@mkdir -p $(@D) && cp $< $(@D) && echo "CXX  $<"
+	$(Q)$(CXX) $(ALL_CXXFLAGS) $(FILE_FLAGS) -x c++-header $< -o $@
 
 $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/flags | $(DEPS)/headers.stamp
 	@mkdir -p $(@D) && echo "NVCC $<"
@@ -71,8 +78,10 @@ $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/flags | $(DEPS)/headers.stamp
 # Nothing timed lives in these files, and their libraries are slow to optimise.
 TEST_OBJECTS := $(call objects,$(foreach folder,$(FOLDERS),$(call tests,$(folder))))
 $(TEST_OBJECTS): | $(DEPS)/gtest.stamp
-$(TEST_OBJECTS): FILE_FLAGS := -O1
-$(call objects,$(BENCHMARKS:%=%/main.cpp) util/program.cpp util/report.cpp): FILE_FLAGS := -O0 -U_FORTIFY_SOURCE
+$(TEST_OBJECTS): private FILE_FLAGS := -O1
+PLAIN_OBJECTS := $(call objects,$(BENCHMARKS:%=%/main.cpp) util/program.cpp util/report.cpp util/table.cpp)
+$(PLAIN_OBJECTS): PRECOMPILED := unoptimised
+$(PLAIN_OBJECTS) $(BUILD)/obj/unoptimised.hpp.gch: FILE_FLAGS := -O0 -U_FORTIFY_SOURCE
 
 $(BUILD)/obj/build_info.o: $(BUILD)/build_info.cpp
 	@mkdir -p $(@D)

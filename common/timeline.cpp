@@ -8,7 +8,7 @@ void Timeline::start(cudaStream_t stream) {
   if (host_origin_) return;
   origin_.record(stream);
   origin_.wait();
-  host_origin_ = std::chrono::steady_clock::now();
+  host_origin_.emplace();
 }
 
 bool Timeline::full() const {
@@ -16,9 +16,7 @@ bool Timeline::full() const {
   return queued_.size() + host_spans_.size() >= most_spans;
 }
 
-double Timeline::host_seconds() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - *host_origin_).count();
-}
+double Timeline::host_seconds() const { return host_origin_->seconds(); }
 
 std::vector<Span> Timeline::spans() const {
   const std::lock_guard lock(mutex_);

@@ -1,12 +1,12 @@
 // Records when each copy and kernel of an overlapped run started and ended.
 #pragma once
 
-#include <chrono>
 #include <mutex>
 #include <optional>
 #include <vector>
 
 #include "common/cuda.hpp"
+#include "common/stopwatch.hpp"
 
 namespace laurentia {
 
@@ -66,7 +66,7 @@ class Timeline {
 
   mutable std::mutex mutex_;
   Event origin_{Event::Use::timing};
-  std::optional<std::chrono::steady_clock::time_point> host_origin_;
+  std::optional<Stopwatch> host_origin_;
   std::vector<Queued> queued_;
   std::vector<Span> host_spans_;
 };

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
+
+#include "common/stopwatch.hpp"
 
 namespace laurentia::polysearch::detail {
 
@@ -9,7 +10,7 @@ class Deadline {
  public:
   explicit Deadline(double seconds) : seconds_(seconds) {}
 
-  double spent() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  double spent() const { return clock_.seconds(); }
   double left() const { return seconds_ - spent(); }
 
   // Reads the clock only after a good deal of work.
@@ -22,8 +23,7 @@ class Deadline {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  Stopwatch clock_;
   double seconds_;
   std::size_t work_ = 0;
   bool passed_ = false;

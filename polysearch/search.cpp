@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <numbers>
 #include <stdexcept>
 #include <utility>
 
 #include "common/host.hpp"
+#include "common/stopwatch.hpp"
 #include "polysearch/polynomial.hpp"
 
 namespace laurentia::polysearch {
@@ -17,9 +17,9 @@ constexpr double batch_seconds = 0.3;
 
 template <class Work>
 double seconds_taken(Work work) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch clock;
   work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return clock.seconds();
 }
 
 // The numbers of `bits` bits with at most `most_ones` set, in ascending order.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "common/stopwatch.hpp"
 #include "util/ceilings.hpp"
-#include "util/stopwatch.hpp"
 
 namespace laurentia {
 namespace {

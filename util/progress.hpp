@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "util/stopwatch.hpp"
+#include "common/stopwatch.hpp"
 
 namespace laurentia {
 

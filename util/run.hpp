@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "common/buffer.hpp"
+#include "common/stopwatch.hpp"
 #include "common/timeline.hpp"
-#include "util/stopwatch.hpp"
 
 namespace laurentia {
 

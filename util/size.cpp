@@ -26,7 +26,7 @@ long double scale_of(std::string suffix) {
 
 std::uint64_t parse_size(const std::string& text) {
   long double number = 0;
-  const char* end = text.c_str() + text.size();  // libstdc++ 12 needs the zero byte there
+  const char* end = text.c_str() + text.size();  // libstdc++ needs the zero byte there
   const auto [rest, error] = std::from_chars(text.c_str(), end, number);
   const long double scale = scale_of({rest, end});
   const long double size = std::round(number * scale);

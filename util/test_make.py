@@ -40,3 +40,22 @@ class Settings(ScratchTest):
         nvcc.write_text("#!/bin/sh\necho 'Cuda compilation tools, release 11.8, V11.8.89'\n")
         nvcc.chmod(0o755)
         self.assert_refused(dry_run(f"NVCC='{nvcc}'"), "is from CUDA 11")
+
+    def test_a_missing_or_old_gcc(self):
+        gcc = self.scratch / "g++"
+        self.assert_refused(dry_run(f"CXX='{gcc}'"), "is not GCC 16")
+        gcc.write_text("#!/bin/sh\necho 15\n")
+        gcc.chmod(0o755)
+        self.assert_refused(dry_run(f"CXX='{gcc}'"), "is not GCC 16")
+
+    def test_nvcc_gets_a_host_compiler_that_it_accepts(self):
+        nvcc = self.scratch / "nvcc"
+        nvcc.write_text(
+            '#!/bin/sh\n[ "$1" = --version ] && echo "release 13.0, V13.0.88" || [ "$2" = "$ACCEPTED" ]\n'
+        )
+        nvcc.chmod(0o755)
+        settings = [f"NVCC='{nvcc}'", "CUDAHOSTCXX="]
+        for host in (os.environ.get("CXX", "g++"), "g++-14"):
+            self.assertIn(f"-ccbin {host} ", dry_run(*settings, ACCEPTED=host).stdout)
+        self.assertIn("-ccbin mine ", dry_run(settings[0], "CUDAHOSTCXX=mine", ACCEPTED="mine").stdout)
+        self.assert_refused(dry_run(*settings, ACCEPTED="none"), "use CUDA 13.4 or later")

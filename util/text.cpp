@@ -100,7 +100,7 @@ std::errc parse_real(std::string_view text, Real& value) {
   const std::errc error = parse_all(text, value);
   if (error != std::errc::result_out_of_range) return error;
   // Too small to hold rounds to zero, as any other digits round. Too large is an error.
-  const std::string terminated(text);  // for a long double, libstdc++ 12 may read on to a zero byte
+  const std::string terminated(text);  // for a long double, libstdc++ may read on to a zero byte
   if (long double wide = 0; parse_all(terminated, wide) == std::errc{} && std::abs(wide) < 1) {
     value = static_cast<Real>(wide);
     return {};

@@ -1,7 +1,7 @@
 #include <array>
-#include <chrono>
 #include <stdexcept>
 
+#include "common/stopwatch.hpp"
 #include "vecadd_streams/chunks.hpp"
 
 namespace laurentia::vecadd {
@@ -88,9 +88,9 @@ std::size_t HostAdder::race(Timeline* timeline) {
   constexpr std::size_t segments = 8;
   const std::size_t slice = segments * pipeline_->plan().chunk_items;
   const auto time = [&](Method method, std::size_t first) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch clock;
     add_part(method, first, slice, timeline);
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start);
+    return clock.seconds();
   };
   const auto direct = time(Method::zero_copy, 0);
   // The last copy out, half as long as a segment's copy in, overlaps nothing; a long run pays that only once.

@@ -1,4 +1,6 @@
 // Rodinia's interface: runs a file of commands on a file of keys.
+#include <format>
+
 #include "btree/cpu_sort.hpp"
 #include "btree/tool/commands.hpp"
 #include "btree/tool/drawing.hpp"

@@ -3,9 +3,9 @@
 
 #include <string>
 
+#include "common/stopwatch.hpp"
 #include "util/output.hpp"
 #include "util/status.hpp"
-#include "util/stopwatch.hpp"
 
 namespace laurentia::crc {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/stopwatch.hpp"
 #include "polysearch/tool/state.hpp"
-#include "util/stopwatch.hpp"
 
 namespace laurentia::polysearch {
 
