@@ -6,6 +6,9 @@ CODE := $(call ours,*.cpp *.hpp *.cu *.cuh)
 PYTHON_SOURCE := $(foreach file,$(call ours,*.py),$(if $(filter test_%,$(notdir $(file))),,$(file)))
 TIDY := $(addprefix tidy/,$(filter-out examples/%,$(filter %.cpp,$(CODE))))
 
+# Gives clang's tools the standard library of $(CXX), where they might find an older one.
+SAME_LIBRARY = --gcc-install-dir=$(dir $(shell $(CXX) -print-libgcc-file-name))
+
 .PHONY: lint lint-text format $(TIDY)
 lint: lint-text $(TIDY)
 
@@ -21,7 +24,7 @@ lint-text: $(DEPS)/lint.stamp
 # clang-tidy lags the toolkit, so .cu files are held to nvcc's and g++'s warnings instead (WERROR=1).
 $(TIDY): tidy/%: $(DEPS)/lint.stamp $(DEPS)/headers.stamp $(DEPS)/gtest.stamp
 	@echo "TIDY $*"
-	$(Q)$(LINT_BIN)/clang-tidy --quiet $* -- $(filter-out -W%,$(ALL_CXXFLAGS)) \
+	$(Q)$(LINT_BIN)/clang-tidy --quiet $* -- $(filter-out -W%,$(ALL_CXXFLAGS)) $(SAME_LIBRARY) \
 	  -idirafter $(shell $(CXX) -print-file-name=include)
 
 format: $(DEPS)/lint.stamp
@@ -37,9 +40,9 @@ sanitize: $(DEPS)/python.stamp
 
 # libFuzzer comes with clang, which compiles the host code here; device code is linked in as it is.
 FUZZ_SECONDS ?= 60
-FUZZ_CXX ?= clang++
+FUZZ_CXX ?= clang++-22
 FUZZERS := $(basename $(wildcard */fuzz_*.cpp))
-FUZZ_FLAGS = -std=c++23 -O1 -g1 $(INCLUDES) $(addprefix -isystem ,$(CUDA_INCLUDE)) -fopenmp \
+FUZZ_FLAGS = -std=c++23 -O1 -g1 $(SAME_LIBRARY) $(INCLUDES) $(addprefix -isystem ,$(CUDA_INCLUDE)) -fopenmp \
              -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 fuzzed = $(patsubst $(BUILD)/obj/%.cpp.o,$(BUILD)/fuzz/%.o,$(call parts,$1) $(call objects,$(call library,util)))
 
