@@ -39,6 +39,7 @@ TEST(VectorFile, EachFormat) {
     EXPECT_EQ(parse(name, contents), (std::vector<float>{3, -1.5, 2, 7})) << contents;
   }
   EXPECT_TRUE(parse("v.raw", "0\n").empty());
+  EXPECT_EQ(parse("v.csv", "77\t0,"), (std::vector<float>{77, 0}));
 }
 
 TEST(VectorFile, WhatCouldBeMisreadIsRefused) {

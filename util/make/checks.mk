@@ -34,7 +34,7 @@ format: $(DEPS)/lint.stamp
 .PHONY: sanitize fuzz
 sanitize: $(DEPS)/python.stamp
 	$(Q)ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1 GTEST_FILTER='-*Huge*' \
-	  $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=1 CXXFLAGS=-O1 test
+	  $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize SANITIZE=1 CXXFLAGS='-O1 -D_GLIBCXX_ASSERTIONS' test
 	$(Q)if nvidia-smi -L >/dev/null 2>&1; then $(MAKE) --no-print-directory tests && util/sanitize_gpu.sh $(TESTS); \
 	  else echo "No GPU: compute-sanitizer was not run."; fi
 
@@ -42,7 +42,7 @@ sanitize: $(DEPS)/python.stamp
 FUZZ_SECONDS ?= 60
 FUZZ_CXX ?= clang++-22
 FUZZERS := $(basename $(wildcard */fuzz_*.cpp))
-FUZZ_FLAGS = -std=c++23 -O1 -g1 $(SAME_LIBRARY) $(INCLUDES) $(addprefix -isystem ,$(CUDA_INCLUDE)) -fopenmp \
+FUZZ_FLAGS = -std=c++23 -O1 -g1 -D_GLIBCXX_ASSERTIONS $(SAME_LIBRARY) $(INCLUDES) $(addprefix -isystem ,$(CUDA_INCLUDE)) -fopenmp \
              -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 fuzzed = $(patsubst $(BUILD)/obj/%.cpp.o,$(BUILD)/fuzz/%.o,$(call parts,$1) $(call objects,$(call library,util)))
 

@@ -80,7 +80,7 @@ class Lookalikes {
       const std::size_t comma = text.line().find(',');
       decimal_commas_ =
           row.size() <= 2 && text.line().find_first_of(".\"") == std::string_view::npos &&
-          (row.size() == 1 || (comma != std::string_view::npos &&
+          (row.size() == 1 || (comma < text.line().size() - 1 &&
                                std::isdigit(static_cast<unsigned char>(text.line()[comma + 1])) != 0));
     }
   }
