@@ -19,6 +19,11 @@ def dry_run(*settings, **environment):
     )
 
 
+def write_program(path, script):
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
 class Settings(ScratchTest):
     def assert_refused(self, result, cause):
         self.assertNotEqual(result.returncode, 0)
@@ -37,23 +42,18 @@ class Settings(ScratchTest):
     def test_a_missing_or_old_nvcc(self):
         nvcc = self.scratch / "nvcc"
         self.assert_refused(dry_run(f"NVCC='{nvcc}'"), "nvcc not found")
-        nvcc.write_text("#!/bin/sh\necho 'Cuda compilation tools, release 11.8, V11.8.89'\n")
-        nvcc.chmod(0o755)
+        write_program(nvcc, "echo 'Cuda compilation tools, release 11.8, V11.8.89'")
         self.assert_refused(dry_run(f"NVCC='{nvcc}'"), "is from CUDA 11")
 
     def test_a_missing_or_old_gcc(self):
         gcc = self.scratch / "g++"
         self.assert_refused(dry_run(f"CXX='{gcc}'"), "is not GCC 16")
-        gcc.write_text("#!/bin/sh\necho 15\n")
-        gcc.chmod(0o755)
+        write_program(gcc, "echo 15")
         self.assert_refused(dry_run(f"CXX='{gcc}'"), "is not GCC 16")
 
     def test_nvcc_gets_a_host_compiler_that_it_accepts(self):
         nvcc = self.scratch / "nvcc"
-        nvcc.write_text(
-            '#!/bin/sh\n[ "$1" = --version ] && echo "release 13.0, V13.0.88" || [ "$2" = "$ACCEPTED" ]\n'
-        )
-        nvcc.chmod(0o755)
+        write_program(nvcc, '[ "$1" = --version ] && echo "release 13.0, V13.0.88" || [ "$2" = "$ACCEPTED" ]')
         settings = [f"NVCC='{nvcc}'", "CUDAHOSTCXX="]
         for host in (os.environ.get("CXX", "g++"), "g++-14"):
             self.assertIn(f"-ccbin {host} ", dry_run(*settings, ACCEPTED=host).stdout)
