@@ -27,7 +27,9 @@ sources  = $(wildcard $(foreach stem,$2,$1/$(stem).cpp $1/$(stem).cu))
 objects  = $(patsubst %,$(BUILD)/obj/%.o,$1)
 tests    = $(call sources,$1,test test_*)
 driver   = $(call sources,$1,wrapper* baseline* peer* reference* tool/*)
-library  = $(filter-out $(call tests,$1) $(call driver,$1) $(call sources,$1,main fuzz_*),$(call sources,$1,*))
+core     = $(filter-out $(call tests,$1) $(call driver,$1) $(call sources,$1,main fuzz_*),$(call sources,$1,*))
+kernels  = $(filter %.cu,$(call core,$1))
+library  = $(if $(call kernels,$1),$1/kernels) $(filter %.cpp,$(call core,$1))
 
 LIBRARY  := $(BUILD)/lib/liblaurentia.a
 HARNESS  := $(BUILD)/lib/libharness.a
@@ -71,9 +73,18 @@ $(BUILD)/obj/standard.hpp.gch $(BUILD)/obj/unoptimised.hpp.gch: $(BUILD)/obj/%.g
 	@mkdir -p $(@D) && cp $< $(@D) && echo "CXX  $<"
 	$(Q)$(CXX) $(ALL_CXXFLAGS) $(FILE_FLAGS) -x c++-header $< -o $@
 
+COMPILE_CUDA = $(Q)$(NVCC) $(ALL_NVCCFLAGS) -MMD -MP -MT $@ -MF $(@:.o=.d) -c $< -o $@
 $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/flags | $(DEPS)/headers.stamp
 	@mkdir -p $(@D) && echo "NVCC $<"
-	$(Q)$(NVCC) $(ALL_NVCCFLAGS) -MMD -MP -MT $@ -MF $(@:.o=.d) -c $< -o $@
+	$(COMPILE_CUDA)
+
+# nvcc spends 4 s on the standard headers of every unit, so a folder's library kernels make a single one.
+$(FOLDERS:%=$(BUILD)/obj/%/kernels.cu): $(BUILD)/obj/%/kernels.cu: FORCE
+	$(call update,$(foreach file,$(call kernels,$*),#include "$(file)"\n))
+
+$(BUILD)/obj/%/kernels.o: $(BUILD)/obj/%/kernels.cu $(BUILD)/flags | $(DEPS)/headers.stamp
+	@echo "NVCC $(call kernels,$*)"
+	$(COMPILE_CUDA)
 
 # Nothing timed lives in these files, and their libraries are slow to optimise.
 TEST_OBJECTS := $(call objects,$(foreach folder,$(FOLDERS),$(call tests,$(folder))))

@@ -41,7 +41,7 @@ void running_totals(const Rank* counts, std::uint64_t* sums, std::size_t count, 
   });
 }
 
-#define INSTANTIATE(K, V) template void radix_sort(const Pairs<K, V>&, K*, V*, Queue);
-LAURENTIA_BTREE_WIDTHS(INSTANTIATE)
+#define INSTANTIATE_SORT(K, V) template void radix_sort(const Pairs<K, V>&, K*, V*, Queue);
+LAURENTIA_BTREE_WIDTHS(INSTANTIATE_SORT)
 
 }  // namespace laurentia::btree::detail

@@ -151,9 +151,9 @@ void scan(const Layout<K, V>& tree, const Scan<K, V>& into, Queue queue) {
 
 #define INSTANTIATE_QUERY(K, V, Query) \
   template void answer(const Layout<K, V>&, const Query<K, V>&, std::size_t, cudaStream_t);
-#define INSTANTIATE(K, V)                          \
+#define INSTANTIATE_QUERIES(K, V)                  \
   LAURENTIA_BTREE_QUERIES(INSTANTIATE_QUERY, K, V) \
   template void scan(const Layout<K, V>&, const Scan<K, V>&, Queue);
-LAURENTIA_BTREE_WIDTHS(INSTANTIATE)
+LAURENTIA_BTREE_WIDTHS(INSTANTIATE_QUERIES)
 
 }  // namespace laurentia::btree::detail

@@ -245,7 +245,7 @@ std::size_t DeviceStore<K, V>::most_size() const {
   return entered_ - (erased_.empty() ? 0 : *static_cast<const volatile std::uint64_t*>(erased_.data()));
 }
 
-#define INSTANTIATE(K, V) template class DeviceStore<K, V>;
-LAURENTIA_BTREE_WIDTHS(INSTANTIATE)
+#define INSTANTIATE_STORE(K, V) template class DeviceStore<K, V>;
+LAURENTIA_BTREE_WIDTHS(INSTANTIATE_STORE)
 
 }  // namespace laurentia::btree::detail

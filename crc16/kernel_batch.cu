@@ -17,7 +17,7 @@ namespace laurentia::crc::detail {
 namespace {
 
 template <int Team>
-constexpr int loads_in_flight = Team == 1 ? 2 : 4;
+constexpr int team_loads = Team == 1 ? 2 : 4;
 
 constexpr int batch_threads = 1024;
 constexpr int block_warps = batch_threads / warp_lanes;
@@ -154,7 +154,7 @@ class Tile {
  private:
   template <int Team>
   __device__ Word walk(Range range) const {
-    Walk<Team, Word, loads_in_flight<Team>> member;
+    Walk<Team, Word, team_loads<Team>> member;
     member.start(math_.tables(), range, buffer_);
     return member.finish(math_);
   }

@@ -13,7 +13,7 @@ namespace {
 
 using detail::Choice;
 
-constexpr int threads = 256;
+constexpr int screen_threads = 256;
 
 // Survivors leave in pieces this large, since pinning memory is slow.
 constexpr std::size_t most_staged = 1 << 18;
@@ -27,7 +27,7 @@ __device__ Koopman screened(const Batch& batch, unsigned i, const Goal& goal) {
 }
 
 __global__ void screen_kernel(Batch batch, Goal goal, Koopman* candidates) {
-  const unsigned i = blockIdx.x * threads + threadIdx.x;
+  const unsigned i = blockIdx.x * screen_threads + threadIdx.x;
   if (i < batch.size) candidates[i] = screened(batch, i, goal);
 }
 
@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(marks_per_block) mark_kernel(Batch batch, Goal
 }
 
 __global__ void count_parity_kernel(const Koopman* candidates, unsigned count, unsigned* total) {
-  const unsigned i = blockIdx.x * threads + threadIdx.x;
+  const unsigned i = blockIdx.x * screen_threads + threadIdx.x;
   const int found = __syncthreads_count(i < count && has_parity(candidates[i]));
   if (threadIdx.x == 0 && found > 0) atomicAdd(total, found);
 }
@@ -61,7 +61,7 @@ class GpuEngine : public Engine {
         candidates_(options.capacity),
         spare_(options.capacity),
         total_(1),
-        staging_size_(round_up(std::min(options.capacity, most_staged), threads)),
+        staging_size_(round_up(std::min(options.capacity, most_staged), screen_threads)),
         staging_(staging_size_ + 1, Memory::pinned),
         meeting_(options.table_bytes) {
     if (options.shared_bytes > 0) limits_.shared_bytes = std::min(limits_.shared_bytes, options.shared_bytes);
@@ -135,7 +135,8 @@ class GpuEngine : public Engine {
       candidates_.upload({batch.listed, batch.size}, stream_);
       batch.listed = candidates_.data();
     }
-    screen_kernel<<<ceil_div(count_, threads), threads, 0, stream_>>>(batch, goal, candidates_.data());
+    screen_kernel<<<ceil_div(count_, screen_threads), screen_threads, 0, stream_>>>(batch, goal,
+                                                                                    candidates_.data());
     check_launch("screen candidates");
   }
 
@@ -169,8 +170,8 @@ class GpuEngine : public Engine {
 
   std::size_t count_parity() {
     total_.fill_bytes(0, stream_);
-    count_parity_kernel<<<ceil_div(count_, threads), threads, 0, stream_>>>(candidates_.data(), count_,
-                                                                            total_.data());
+    count_parity_kernel<<<ceil_div(count_, screen_threads), screen_threads, 0, stream_>>>(
+        candidates_.data(), count_, total_.data());
     check_launch("count candidates");
     total_.download({staged_count(), 1}, stream_);
     synchronize(stream_);

@@ -13,17 +13,17 @@
 namespace laurentia::polysearch::detail {
 namespace {
 
-constexpr int threads = 256;
+constexpr int reach_threads = 256;
 constexpr unsigned syndromes_per_thread = 64;
 constexpr unsigned lasts_per_thread = 8;
 constexpr std::uint32_t empty = ~0U;
 constexpr unsigned long long no_hit = ~0ULL;
 constexpr double most_entries = 1 << 30;
 
-__device__ std::uint64_t thread_number() { return std::uint64_t{blockIdx.x} * threads + threadIdx.x; }
-unsigned blocks_for(std::uint64_t items) { return ceil_div(items, threads); }
+__device__ std::uint64_t thread_number() { return std::uint64_t{blockIdx.x} * reach_threads + threadIdx.x; }
+unsigned blocks_for(std::uint64_t items) { return ceil_div(items, reach_threads); }
 
-struct Table {
+struct ReachTable {
   const std::uint64_t* sums;
   const std::uint64_t* syndromes;
   std::uint32_t* slots;
@@ -83,15 +83,15 @@ __global__ void level_kernel(LevelSizes sizes, int level, const std::uint64_t* s
   const unsigned bit = blockIdx.x;
   const unsigned count = bit == 0 ? 1 : sizes.before(level - 1, bit);
   std::uint64_t* to = upper + (bit == 0 ? 0 : sizes.before(level, bit));
-  for (unsigned i = threadIdx.x; i < count; i += threads) to[i] = lower[i] ^ syndromes[bit];
+  for (unsigned i = threadIdx.x; i < count; i += reach_threads) to[i] = lower[i] ^ syndromes[bit];
 }
 
-__global__ void insert_kernel(Table table, unsigned count) {
+__global__ void insert_kernel(ReachTable table, unsigned count) {
   if (thread_number() < count) table.insert(thread_number());
 }
 
 struct Probe {
-  Table table;
+  ReachTable table;
   LevelSizes sizes;
   int tabled, untabled;
   const std::uint64_t* syndromes;
@@ -167,7 +167,7 @@ class Stage {
       const unsigned to = std::min<std::uint64_t>(clean + span, length_);
       const std::uint64_t items =
           std::uint64_t{before(probe_.untabled, to - 1)} * ceil_div(to - clean, lasts_per_thread * stride_);
-      probe_kernel<<<blocks_for(items), threads, 0, stream_>>>(probe_, clean, to, hit_.data());
+      probe_kernel<<<blocks_for(items), reach_threads, 0, stream_>>>(probe_, clean, to, hit_.data());
       if (const std::uint64_t hit = fetch(); hit != no_hit)
         return stride_ > 1 ? Finding{hit >> 32, {}} : finding_of(hit >> 32, static_cast<unsigned>(hit));
       clean = to;
@@ -183,11 +183,11 @@ class Stage {
 
   void write_levels(Koopman polynomial) {
     for (int level = 1; level <= probe_.tabled; ++level) levels_.emplace_back(before(level, length_));
-    syndrome_kernel<<<blocks_for(ceil_div(length_, syndromes_per_thread)), threads, 0, stream_>>>(
+    syndrome_kernel<<<blocks_for(ceil_div(length_, syndromes_per_thread)), reach_threads, 0, stream_>>>(
         modulus_of(reciprocal_of(polynomial)), length_, levels_[0].data());
     for (int level = 2; level <= probe_.tabled; ++level) {
-      level_kernel<<<length_, threads, 0, stream_>>>(probe_.sizes, level, levels_[0].data(),
-                                                     levels_[level - 2].data(), levels_[level - 1].data());
+      level_kernel<<<length_, reach_threads, 0, stream_>>>(
+          probe_.sizes, level, levels_[0].data(), levels_[level - 2].data(), levels_[level - 1].data());
     }
     check_launch("list sums of syndromes");
   }
@@ -203,7 +203,7 @@ class Stage {
     probe_.table = {
         levels_.back().data(),    probe_.syndromes, slots_.data(), bloom_.data(), slot_bits, bloom_bits,
         std::countr_zero(stride_)};
-    insert_kernel<<<blocks_for(entries), threads, 0, stream_>>>(probe_.table, entries);
+    insert_kernel<<<blocks_for(entries), reach_threads, 0, stream_>>>(probe_.table, entries);
     check_launch("fill a table");
   }
 

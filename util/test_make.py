@@ -5,7 +5,7 @@ import subprocess
 
 from test_fixtures import UTIL, ScratchTest
 
-OBJECT = "build/obj/util/ceilings.cu.o"
+OBJECT = "build/obj/crc16/baseline.cu.o"
 
 
 def dry_run(*settings, **environment):

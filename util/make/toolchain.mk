@@ -45,10 +45,14 @@ INCLUDES := -I. $(addprefix -isystem ,$(SYSTEM_INCLUDE)) $(CPPFLAGS)
 HOST_FLAGS := -fopenmp -fPIC -Wall -Wextra -Wno-missing-field-initializers $(if $(WERROR),-Werror) \
               $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all -g1)
 
+# For a quicker build: CUB leaves out what nothing here uses, and g++ collects its garbage less often.
+LEAN_CUB := $(addprefix -DCCCL_DISABLE_,FP16_SUPPORT BF16_SUPPORT NVTX)
+HOST_FLAGS += --param=ggc-min-heapsize=524288
+
 # The .cu files, and so the headers that they include, are C++20: the newest that every supported nvcc knows.
 ALL_CXXFLAGS := -std=c++23 $(INCLUDES) $(addprefix -isystem ,$(CUDA_INCLUDE)) $(HOST_FLAGS) -Wshadow $(CXXFLAGS)
 ALL_NVCCFLAGS := -std=c++20 -ccbin $(NVCC_HOST) $(GENCODE) --extended-lambda --expt-relaxed-constexpr $(INCLUDES) \
-                 $(addprefix -Xcompiler=,$(HOST_FLAGS)) $(if $(WERROR),-Werror=all-warnings) $(NVCCFLAGS)
+                 $(LEAN_CUB) $(addprefix -Xcompiler=,$(HOST_FLAGS)) $(if $(WERROR),-Werror=all-warnings) $(NVCCFLAGS)
 ALL_LDFLAGS := $(HOST_FLAGS) $(addprefix -L,$(CUDA_LIB)) \
                $(if $(CONDA_PREFIX),-L$(CONDA_PREFIX)/lib -Wl$(comma)-rpath$(comma)$(CONDA_PREFIX)/lib) $(LDFLAGS)
 
@@ -61,7 +65,7 @@ COMMIT := $(or $(filter-out $$Format%,$(file < .commit)),$(shell git describe --
 BUILD_INFO := \#include "util/build_info.hpp"\nconst laurentia::BuildInfo laurentia::build_info{"$(VERSION)", \
   "$(COMMIT)", R"(c++ $(CXXFLAGS); nvcc $(NVCCFLAGS); $(ARCH); $(CUDART) runtime)", R"($(PEERS))"};
 
-# These two are rewritten only when their text changes, so a changed setting rebuilds what it affects.
+# A generated file is rewritten only when its text changes, so a changed setting rebuilds what it affects.
 update = @mkdir -p $(@D); printf '%b\n' $(call quote,$1) | cmp -s - $@ || printf '%b\n' $(call quote,$1) > $@
 
 $(BUILD)/flags: FORCE
