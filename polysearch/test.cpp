@@ -236,17 +236,21 @@ TEST(Search, ASmallDeviceGivesTheSameAnswers) {
   EXPECT_EQ(search({{14, 50, 5}}, *small), search({{14, 50, 5}}, *cpu_engine()));
 }
 
-// The two launch the same kernels with different amounts of shared memory.
+// The two launch the same kernels with different amounts of shared memory. Survivors reach every kernel.
 TEST(Search, EnginesOnTwoThreadsDoNotDisturbEachOther) {
   REQUIRE_GPU();
-  const auto repeat = [](Goal goal, const List& expected) {
+  const auto repeat = [](Goal goal, const List& survivors) {
+    ASSERT_GT(survivors.size(), 0) << describe(goal);
     const auto engine = gpu_engine();
-    for (int i = 0; i < 100; ++i) EXPECT_EQ(search({goal}, *engine), expected) << describe(goal);
+    for (int i = 0; i < 100; ++i) {
+      EXPECT_EQ(search({.goal = goal, .candidates = survivors}, *engine), survivors) << describe(goal);
+    }
   };
-  const Goal brief{12, 20, 6};
-  const Goal lengthy{18, 240, 6};
-  auto other = std::async(std::launch::async, repeat, brief, search({brief}, *cpu_engine()));
-  repeat(lengthy, search({lengthy}, *cpu_engine()));
+  const Query brief{.goal = {12, 20, 6}, .first = 4};
+  const Query lengthy{.goal = {18, 240, 6}, .first = 4};
+  const List of_lengthy = search(lengthy, *cpu_engine());
+  auto other = std::async(std::launch::async, repeat, brief.goal, search(brief, *cpu_engine()));
+  repeat(lengthy.goal, of_lengthy);
   other.get();
 }
 

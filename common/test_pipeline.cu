@@ -12,11 +12,14 @@ constexpr std::array schedules{Schedule::depth_first, Schedule::breadth_first, S
                                Schedule::staged};
 constexpr std::size_t item = 3;
 
-// Stands in for a kernel.
+__global__ void copy_kernel(const std::byte* in, std::byte* out, std::size_t bytes) {
+  for (std::size_t i = threadIdx.x; i < bytes; i += blockDim.x) out[i] = in[i];
+}
+
 void copy_chunk(const Chunk& chunk) {
-  check(cudaMemcpyAsync(chunk.outputs[0], chunk.inputs[0], chunk.count * item, cudaMemcpyDeviceToDevice,
-                        chunk.stream),
-        "copy a chunk");
+  copy_kernel<<<1, 256, 0, chunk.stream>>>(chunk.input<std::byte>(0), chunk.output<std::byte>(0),
+                                           chunk.count * item);
+  check_launch("copy a chunk");
 }
 
 struct Echo {
