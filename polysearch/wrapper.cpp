@@ -37,6 +37,7 @@ std::vector<Case> preset_cases(const Settings& settings) {
     case Preset::standard:
       return {search(16, 3, 128),
               search(18, 5, 140),
+              search(18, 6, 30),
               search(18, 7, 22),
               search(24, 6, 2026),
               best_case(16, best_of_16, true),
